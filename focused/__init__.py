@@ -1,0 +1,3 @@
+"""A focused crawler for Scrapy."""
+
+__version__ = "0.1.0"

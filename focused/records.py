@@ -1,0 +1,124 @@
+"""The records that pass between the stages of a crawl.
+
+Those made once for each link are named tuples, which cost a fifth of a frozen dataclass to build.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Via(StrEnum):
+    """How an address was found."""
+
+    SEED = "seed"
+    LINK = "link"  # an anchor, an image map, an entry of a feed or sitemap, an address in a document
+    FRAME = "frame"  # part of the page that shows it
+    REDIRECT = "redirect"  # by status, by meta refresh, or by a script that runs at once
+    SCRIPT = "script"  # read out of a handler, a drop-down or a style sheet
+    SITEMAP = "sitemap"  # a sitemap or feed that robots.txt, an index or a page names
+    MEDIA = "media"  # an image, sound or video, which is never downloaded
+
+
+class Region(StrEnum):
+    """Where on its page a link stands."""
+
+    CONTENT = "content"
+    NAVIGATION = "navigation"
+    ADVERT = "advert"
+
+
+class Link(NamedTuple):
+    """One mention of an address on a page."""
+
+    url: str  # absolute, as a browser would send it, without a fragment or session id
+    anchor: str = ""
+    label: str = ""  # its title attribute, or its image's alt text
+    context: str = ""  # the words around it
+    via: Via = Via.LINK
+    region: Region = Region.CONTENT
+    block: str = ""  # equal for links in the same list or menu, on every page of one template
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    """Bytes as fetched, with what the server claimed about them."""
+
+    url: str
+    data: bytes
+    content_type: str = ""  # the whole header, with any charset
+    disposition: bytes = b""  # the Content-Disposition header, whose encoding is anybody's guess
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """A body, decoded and parsed. Menus, footers and adverts lend their words to no field but `links`."""
+
+    url: str
+    content_type: str = "text/html"  # by content, whatever the header said
+    title: str = ""  # the headline, without the site's name
+    text: str = ""  # the main text
+    full_title: str = ""  # the title element as written, which often names the site and section
+    keywords: str = ""  # meta keywords and description
+    headings: str = ""  # one a line, as are the next three
+    emphasis: str = ""  # bold or large type
+    alts: str = ""
+    listed: str = ""  # anchor texts that belong to the content but not to `text`, such as a list of articles
+    language: str | None = None  # None when the text is too short to tell
+    published: str | None = None  # ISO date
+    filename: str | None = None  # attachments only
+    encoding: str | None = None
+    links: tuple[Link, ...] = ()  # an address may come more than once, with different anchors
+    nofollow: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    """How well a page fits the topic, from 0 to 1, and the words that weighed most, heaviest first."""
+
+    relevance: float
+    reasons: tuple[tuple[str, float], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Refusal:
+    """Why an address was not fetched or a page not kept: the rule's name, and the facts it went by."""
+
+    rule: str
+    detail: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.rule}: {self.detail}" if self.detail else self.rule
+
+
+class Queued(NamedTuple):
+    """A link as the frontier holds it."""
+
+    key: int  # urls.key(url)
+    url: str
+    host: str
+    depth: int
+    priority: float  # higher goes first; equal ones go in the order found
+    evidence: bytes = b""  # the strategy's own notes on this link
+    source: int | None = None  # the key of the page that gave it its best anchor
+
+
+class Sighting(NamedTuple):
+    """An address that a page links to and that has not been fetched yet."""
+
+    key: int
+    host: str
+    depth: int
+    links: tuple[Link, ...]  # every mention on this page
+    known: Queued | None = None  # None when the address is new to the job
+
+
+class Ranked(NamedTuple):
+    """A strategy's answer to a sighting."""
+
+    key: int
+    priority: float
+    evidence: bytes
+    link: Link | None  # the mention to remember, or None if an earlier page had a better one
