@@ -1,0 +1,209 @@
+"""Addresses: resolved as a browser does, and reduced to the keys and shapes that a crawl goes by.
+
+Every function but the two that resolve takes an address that one of those returned.
+"""
+
+from __future__ import annotations
+
+import codecs
+import re
+from collections.abc import Callable
+from functools import cache, lru_cache
+from hashlib import blake2b
+from typing import Any
+from urllib.parse import quote_from_bytes
+
+from ada_url import join_url, normalize_url
+
+MAX_LENGTH = 8192  # common servers refuse a longer request line
+_CACHED = 8192  # a few dozen sites' menus, which repeat on every page
+_SCHEMES = ("http://", "https://", "ftp://")
+
+# The usual suffixes of files that hold no text. "ts" and "ps" are left out: they are also source and prose.
+IMAGE_SUFFIXES = frozenset("jpg jpeg jpe jfif png gif bmp webp avif heic tif tiff svg ico xbm psd".split())
+_SOUND_SUFFIXES = frozenset("mp3 wav wma aac m4a flac ogg oga opus amr mid midi au aif aiff ra".split())
+_VIDEO_SUFFIXES = frozenset("mp4 m4v avi mov wmv flv f4v mkv webm mpg mpeg rm rmvb 3gp asf swf m3u8".split())
+_MEDIA_SUFFIXES = IMAGE_SUFFIXES | _SOUND_SUFFIXES | _VIDEO_SUFFIXES
+
+_PATH_SESSION = re.compile(
+    r";(?:jsessionid|phpsessid|sessionid|sid)=[^/?;]*|/\((?:[A-Z]\(\w{20,}\))+\)(?=/)", re.IGNORECASE
+)
+# "sid" and "sessionid" also number sections and conference sessions, so only a long token counts.
+_NOISE_PARAMETER = re.compile(
+    r"(?:jsessionid|phpsessid|aspsessionid\w*|cfid|cftoken|oscsid|zenid|utm_\w+|spm|spm_id_from"
+    r"|gclid|fbclid|msclkid|yclid|bd_vid|mc_cid|mc_eid|_ga|isappinstalled)(?:=|$)"
+    r"|(?:sid|sessid|session_?id)=(?=\d*[a-z])[0-9a-z]{24,}$",
+    re.IGNORECASE,
+)
+_NON_ASCII = re.compile(r"[^\x00-\x7f]+")
+_HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
+_MEANINGFUL = b"%/?#&=+;"  # escaped, each of these means something else than when bare
+_IDENTIFIER = re.compile(
+    r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=[a-f]{0,15}\d)[0-9a-f]{16,}"
+    r"|(?:%[0-9a-f]{2})+|\d+",
+    re.IGNORECASE,
+)
+_TOKEN = re.compile(r"(?<![0-9A-Za-z%])(?=(?:[A-Za-z]*\d+[A-Za-z]){3})[0-9A-Za-z]{20,}")
+
+
+def resolve(href: str, base: str = "", encoding: str = "utf-8") -> str | None:
+    """The address that a browser would request for `href` on the page at `base`, or None."""
+    if len(href) > MAX_LENGTH:
+        return None
+    # Cut the base down to the part that matters, so that a menu is resolved once for a whole site.
+    if href.startswith(("http://", "https://")):
+        base = ""
+    elif href.startswith("/") and base.startswith(_SCHEMES):
+        base = _root(base)
+    return _resolve(href, base, encoding)
+
+
+def resolve_location(raw: bytes, base: str) -> str | None:
+    """The target of a Location header. Bytes that are not UTF-8 go back to the server as they came."""
+    try:
+        href = raw.decode()
+    except UnicodeDecodeError:
+        href = _HIGH_BYTES.sub(lambda run: quote_from_bytes(run[0]).encode(), raw).decode()
+    return resolve(href, base)
+
+
+@lru_cache(_CACHED)
+def key(url: str) -> int:
+    """A signed 64-bit name for an address, equal for all its spellings. Jobs store it: never change it."""
+    place, _, query = url.partition("#")[0].partition("?")
+    if "%" in url:
+        place, query = _ESCAPE.sub(_plain_escape, place), _ESCAPE.sub(_plain_escape, query)
+    if query:
+        # The sort is stable and by name, since the order of one name's values can matter.
+        pairs = filter(None, query.replace("+", " ").split("&"))
+        query = "&".join(sorted(pairs, key=lambda pair: pair.partition("=")[0]))
+    spelling = f"{place}?{query}" if query else place
+    return int.from_bytes(blake2b(spelling.encode(), digest_size=8).digest(), signed=True)
+
+
+def host(url: str) -> str:
+    """The host's name or address, without port or user. An IPv6 address loses its brackets."""
+    authority = _authority(url)
+    if authority.startswith("["):
+        return authority[1:].partition("]")[0]
+    return authority.partition(":")[0]
+
+
+def origin(url: str) -> str:
+    """Scheme, host and port, such as `https://example.edu.cn:8443`."""
+    return f"{url.partition(':')[0]}://{_authority(url)}"
+
+
+@lru_cache(_CACHED)
+def shape(url: str) -> str:
+    """What the addresses of one template share: `example.edu.cn/info/#/#.htm?id&page`."""
+    place, _, query = url.partition("?")
+    found = f"{host(place)}/{_IDENTIFIER.sub('#', _TOKEN.sub('#', _path(place)))}"
+    if not query:
+        return found
+    names = {_IDENTIFIER.sub("#", pair.partition("=")[0]) for pair in query.split("&") if pair}
+    return f"{found}?{'&'.join(sorted(names))}"
+
+
+@lru_cache(_CACHED)
+def registrable(host: str) -> str:
+    """The domain that somebody registered: `pku.edu.cn` for `www.math.pku.edu.cn`."""
+    name = host.lower().rstrip(".")
+    labels = name.split(".")
+    if ":" in name or labels[-1].isdigit():
+        return name
+    parts = _suffix_list()(name)
+    if not parts.suffix:
+        return ".".join(labels[-2:])
+    return f"{parts.domain}.{parts.suffix}" if parts.domain else name
+
+
+def suffix(url: str) -> str:
+    """The lower-case ending of the address's last segment, without its dot, or ""."""
+    place = url.partition("?")[0]
+    stem, _, ending = place.rpartition(".")
+    return "" if "/" in ending or stem.count("/") < 3 else ending.lower()
+
+
+def is_media(url: str) -> bool:
+    """Whether the address names an image, a sound or a video."""
+    return suffix(url) in _MEDIA_SUFFIXES
+
+
+@lru_cache(_CACHED)
+def _resolve(href: str, base: str, encoding: str) -> str | None:
+    if not href.isascii():
+        href = _encode_query(_SURROGATE.sub("\ufffd", href), encoding)
+    try:
+        url = join_url(base, href) if base else normalize_url(href)
+    except ValueError:
+        return None
+    if not url.startswith(_SCHEMES) or len(url) > MAX_LENGTH:
+        return None
+    url = url.partition("#")[0]
+    return _without_noise(url) if "=" in url or "(" in url else url
+
+
+@lru_cache(64)
+def _root(base: str) -> str:
+    return "/".join(base.partition("?")[0].partition("#")[0].split("/", 3)[:3]) + "/"
+
+
+def _authority(url: str) -> str:
+    return url.partition("://")[2].partition("/")[0].partition("?")[0].rpartition("@")[2]
+
+
+def _path(place: str) -> str:
+    return place.partition("://")[2].partition("/")[2]
+
+
+def _encode_query(href: str, encoding: str) -> str:
+    """A browser writes the path in UTF-8 but the query in the page's encoding; ada knows only UTF-8."""
+    place, _, query = href.partition("#")[0].partition("?")
+    codec = _query_codec(encoding)
+    if query.isascii() or codec is None:
+        return href
+    return f"{place}?{_NON_ASCII.sub(lambda run: _escaped(run[0], codec), query)}"
+
+
+@lru_cache(64)
+def _query_codec(encoding: str) -> str | None:
+    try:
+        name = codecs.lookup(encoding).name
+    except LookupError:
+        return None
+    return None if name.startswith("utf") else {"gb2312": "gbk", "big5": "cp950"}.get(name, name)
+
+
+def _escaped(text: str, codec: str) -> str:
+    pieces = []
+    for character in text:
+        try:
+            pieces.append(quote_from_bytes(character.encode(codec), safe="@[\\]^`{|}"))
+        except UnicodeEncodeError:
+            pieces.append(f"%26%23{ord(character)}%3B")  # "&#8224;", as the URL Standard says
+    return "".join(pieces)
+
+
+def _without_noise(url: str) -> str:
+    place, mark, query = url.partition("?")
+    if ";" in place or "(" in place:
+        place = _PATH_SESSION.sub("", place)
+    if ";" in query:
+        query = re.sub(r"(?i);jsessionid=[^&]*", "", query)
+    kept = [pair for pair in query.split("&") if not _NOISE_PARAMETER.match(pair)]
+    return f"{place}{mark}{'&'.join(kept)}" if kept else place
+
+
+def _plain_escape(escape: re.Match[str]) -> str:
+    byte = int(escape[0][1:], 16)
+    return chr(byte) if byte < 0x80 and byte not in _MEANINGFUL else escape[0].upper()
+
+
+@cache
+def _suffix_list() -> Callable[[str], Any]:
+    from tldextract import TLDExtract  # slow to import, as it brings in requests
+
+    return TLDExtract(suffix_list_urls=(), cache_dir=None)
