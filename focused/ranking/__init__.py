@@ -1,0 +1,21 @@
+"""The order of fetches: which link is most likely to lead to the topic."""
+
+from focused.ranking.best_first import BestFirst
+from focused.ranking.by_depth import BreadthFirst, DepthFirst
+from focused.ranking.strategy import Guide, Queue, Strategy
+
+STRATEGIES: dict[str, type[Strategy]] = {
+    "learn": BestFirst,
+    "best-first": BestFirst,
+    "breadth-first": BreadthFirst,
+    "depth-first": DepthFirst,
+    "pagerank": BestFirst,
+}
+
+
+def make_strategy(name: str, topic: Guide) -> Strategy:
+    """A fresh strategy, by one of the names in `STRATEGIES`."""
+    return STRATEGIES[name](topic)
+
+
+__all__ = ["STRATEGIES", "Queue", "Strategy", "make_strategy"]

@@ -1,0 +1,78 @@
+"""What the frontier asks of a strategy, and what a strategy may ask of the frontier."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Protocol
+
+from focused.records import Link, Page, Queued, Ranked, Sighting, Verdict
+
+
+class Guide(Protocol):
+    """The part of a topic that ranking needs."""
+
+    def promise(self, text: str) -> float:
+        """How strongly a short text speaks for the topic or against it, from -1 to 1."""
+
+
+class Queue(Protocol):
+    """The frontier, as a strategy sees it."""
+
+    def best(self, count: int) -> list[Queued]:
+        """The queued links with the highest stored priority."""
+
+    def sweep(self, count: int) -> list[Queued]:
+        """The next links of an endless pass over everything queued."""
+
+    def get(self, keys: Iterable[int]) -> list[Queued]:
+        """Those of the keys that are still queued."""
+
+    def reprioritise(self, priorities: Iterable[tuple[int, float]]) -> None:
+        """Store new priorities, by key."""
+
+    def graph(self) -> Iterator[tuple[int, float, bytes]]:
+        """Each fetched page: its key, its relevance, and its links' keys as little-endian int64."""
+
+
+class Strategy:
+    """Decides the order of fetches. Evidence may be empty, or another strategy's, wherever it is read."""
+
+    def __init__(self, topic: Guide) -> None:
+        self.topic = topic
+
+    def rank(
+        self, source: Queued, page: Page, verdict: Verdict, sightings: Sequence[Sighting]
+    ) -> list[Ranked]:
+        """Learn from the fetch of `source`, and rank the unfetched addresses that it links to.
+
+        Every new address is answered, and a known one only if that is worth a write.
+        """
+        raise NotImplementedError
+
+    def missed(self, source: Queued) -> None:
+        """`source` was fetched for nothing: it failed, was unreadable, or repeats a kept page."""
+
+    def pick(self, ready: Callable[[str], bool]) -> int | None:
+        """The key to fetch next among hosts that are ready, or None to go by stored priorities."""
+        return None
+
+    def leased(self, key: int) -> None:
+        """The frontier handed this link out, by whichever route."""
+
+    def upkeep(self, queue: Queue) -> None:
+        """Called at the start and after each page's commit. Its amortised cost is bounded."""
+
+    def reassess(self, link: Queued, mention: Link, source: Page | None, relevance: float) -> Ranked:
+        """Rank a link afresh after a change of topic or strategy, from its best mention and that page."""
+        raise NotImplementedError
+
+    def explain(self, link: Queued, mention: Link) -> list[tuple[str, float]]:
+        """Reasons in plain words, each with its share of the priority."""
+        raise NotImplementedError
+
+    def state(self) -> bytes:
+        """What has been learned, for `restore`."""
+        return b""
+
+    def restore(self, data: bytes) -> None:
+        """Resume from `state`. Data of another strategy or version is ignored."""
