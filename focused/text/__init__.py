@@ -1,0 +1,1 @@
+"""Decoding, folding and segmenting text."""

@@ -1,0 +1,39 @@
+"""Splits text into words: Chinese by jieba's dictionary, other scripts at spaces and punctuation."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+import rjieba
+
+from focused.text.fold import HAN, fold, singular
+from focused.text.stopwords import STOP_WORDS
+
+LETTER = rf"[^\W_{HAN}]"  # or digit, of a script that puts spaces between its words
+
+_SUFFIX = r"(?:(?:\+\+|(?<=\b[cf])#)(?![a-z]))?"  # C++ and C# are not C
+_RUN = re.compile(rf"[{HAN}]+|{LETTER}+{_SUFFIX}")
+_singular = lru_cache(maxsize=20_000)(singular)
+
+
+def words(text: str) -> list[str]:
+    """The folded words of `text` in order, without stop words or punctuation."""
+    found: list[str] = []
+    for run in runs(fold(text)):
+        if is_han(run[0]):
+            found += rjieba.cut(run)
+        elif run not in STOP_WORDS:
+            found.append(_singular(run))
+    return [word for word in found if word not in STOP_WORDS]
+
+
+def runs(folded: str) -> list[str]:
+    """Each unbroken stretch of Chinese characters, and each word of another script."""
+    return _RUN.findall(folded)
+
+
+def is_han(character: str) -> bool:
+    return (
+        "\u3400" <= character <= "\u9fff" or character == "\u3007" or "\U00020000" <= character < "\U00040000"
+    )
