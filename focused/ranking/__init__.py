@@ -2,6 +2,7 @@
 
 from focused.ranking.best_first import BestFirst
 from focused.ranking.by_depth import BreadthFirst, DepthFirst
+from focused.ranking.pagerank import PageRank
 from focused.ranking.strategy import Guide, Queue, Strategy
 
 STRATEGIES: dict[str, type[Strategy]] = {
@@ -9,7 +10,7 @@ STRATEGIES: dict[str, type[Strategy]] = {
     "best-first": BestFirst,
     "breadth-first": BreadthFirst,
     "depth-first": DepthFirst,
-    "pagerank": BestFirst,
+    "pagerank": PageRank,
 }
 
 

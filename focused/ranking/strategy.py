@@ -7,6 +7,8 @@ from typing import Protocol
 
 from focused.records import Link, Page, Queued, Ranked, Sighting, Verdict
 
+URGENT = 1e9  # the stored priority of seeds and of redirects' targets, which no strategy may lower
+
 
 class Guide(Protocol):
     """The part of a topic that ranking needs."""
