@@ -1,0 +1,5 @@
+"""Attachments: PDF, Office, RTF, OFD, and archives of them."""
+
+from focused.extract.base import Extractor
+
+EXTRACTORS: tuple[Extractor, ...] = ()
