@@ -21,7 +21,9 @@ _SIGNATURES = tuple(
     )
 )
 # Comments, declarations and instructions. Possessive, so that an unclosed one fails at once.
-_PROLOGUE = re.compile(r"(?:[\s\ufeff]++|<\?[^>]*+>|<!--.*?-->|<![^>]*+>)*+<(?:[\w.-]+:)?([\w.-]+)", re.DOTALL)
+_PROLOGUE = re.compile(
+    r"(?:[\s\ufeff]++|<\?[^>]*+>|<!--.*?-->|<![^>]*+>)*+<(?:[\w.-]+:)?([\w.-]+)", re.DOTALL
+)
 
 
 def binary_kind(data: bytes) -> str | None:

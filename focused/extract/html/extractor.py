@@ -4,31 +4,87 @@ from __future__ import annotations
 
 import re
 
-from selectolax.lexbor import LexborHTMLParser
+from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 
-from focused import urls
-from focused.extract import sniff
+from focused.errors import Unreadable
+from focused.extract import limits, sniff
 from focused.extract.base import Extractor
-from focused.extract.clean import squeeze
-from focused.records import Body, Link, Page
+from focused.extract.html.content import find_content
+from focused.extract.html.head import read_head
+from focused.extract.html.headline import find_headline
+from focused.extract.html.kinds import sort_lines
+from focused.extract.html.links import Linker
+from focused.extract.html.nesting import check_nesting
+from focused.extract.html.published import find_published
+from focused.extract.html.walk import walk
+from focused.extract.html.words import gather
+from focused.records import Body, Link, Page, Via
 from focused.text.decode import decode
 
-_TAG = re.compile(r"<(?:!doctype|html|head|body|title|meta|script|div|p|a|table|h1)[\s>]", re.IGNORECASE)
+_ENTRY_PAGE_TEXT = 100  # characters: room for "you will be redirected in three seconds"
+_ENTRY_PAGE_LINKS = 3
+
+_NAMES = (
+    "html|head|body|title|meta|link|base|script|style|frameset|iframe|div|span|p|a|br|hr|img|table|tr|td"
+    "|h[1-6]|ul|ol|li|dl|pre|font|center|form|b|i|main|article|section|header|nav"
+)
+_KNOWN = frozenset(_NAMES.split("|"))
+_DOCUMENT_TAG = re.compile(r"<(?:!doctype\s+html|html|head|body)[\s>]", re.IGNORECASE)
+_ANY_TAG = re.compile(rf"</?(?:{_NAMES})[\s/>]", re.IGNORECASE)
+_FILE_NAME = re.compile(r"\.(?:jpe?g|png|gif|bmp|webp)$|^[\w-]{16,}$", re.IGNORECASE | re.ASCII)
 
 
 class HtmlExtractor(Extractor):
     def accepts(self, body: Body) -> bool:
-        return bool(_TAG.search(sniff.head(body.data)))
+        start = sniff.head(body.data)
+        if sniff.root_element(start) in _KNOWN:
+            return True
+        if sniff.binary_kind(body.data):
+            return False
+        # Something comes before the markup: a server's warning, a mail header, or a long comment.
+        if "html" in sniff.claimed_type(body.content_type):
+            return bool(_ANY_TAG.search(start)) or b"</" in body.data or "&#" in start
+        return (
+            bool(_DOCUMENT_TAG.search(start))
+            or start.lstrip().startswith("<!--")
+            or (sniff.claimed_type(body.content_type) != "text/plain" and len(_ANY_TAG.findall(start)) > 2)
+        )
 
     def extract(self, body: Body) -> Page:
+        limits.check(len(body.data), limits.MAX_TEXT_BYTES, "bytes of text")
         markup, encoding = decode(body.data, body.content_type)
-        tree = LexborHTMLParser(markup)
-        links = tuple(
-            Link(url, squeeze(node.text()), node.attrs.sget("title"))
-            for node in tree.css("a[href]")
-            if (url := urls.resolve(node.attrs.sget("href"), body.url, encoding))
+        check_nesting(markup)
+        tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
+        root = tree.body or tree.root  # a frameset has no body
+        if root is None:
+            raise Unreadable("broken", "no elements")
+        head, outline = read_head(tree), walk(root)
+        limits.check(len(outline.mentions), limits.MAX_LINKS, "links")
+        kinds = sort_lines(outline)
+        headline = find_headline(head, outline.lines, kinds)
+        content = find_content(outline, kinds, headline)
+        words = gather(outline, kinds, content)
+        linker = Linker(body.url, encoding, head)
+        links = linker.from_body(outline, kinds, content)
+        links += linker.from_head(len(words.text) < _ENTRY_PAGE_TEXT and len(links) <= _ENTRY_PAGE_LINKS)
+        return Page(
+            body.url,
+            title=headline.text,
+            text=words.text or (headline.text if headline.start is not None and not words.listed else ""),
+            full_title=head.title,
+            keywords=head.keywords,
+            headings=words.headings,
+            emphasis=words.emphasis,
+            alts=_alts(links),
+            listed=words.listed,
+            published=find_published(body.url, head, outline.lines, kinds, headline, content),
+            encoding=encoding,
+            links=tuple(links),
+            nofollow=head.nofollow,
         )
-        title = squeeze(node.text()) if (node := tree.css_first("title")) else ""
-        tree.strip_tags(["script", "style", "a"])
-        text = squeeze(tree.body.text(separator=" ")) if tree.body else ""
-        return Page(body.url, title=title, full_title=title, text=text, encoding=encoding, links=links)
+
+
+def _alts(links: list[Link]) -> str:
+    """Editors fill `alt` with the file's name, which says nothing."""
+    labels = dict.fromkeys(link.label for link in links if link.via is Via.MEDIA and link.label)
+    return "\n".join(label for label in labels if not _FILE_NAME.search(label))

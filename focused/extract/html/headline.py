@@ -1,0 +1,146 @@
+"""The headline: the line that the title element, the markup and the byline agree on."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from focused.extract.html.head import Head
+from focused.extract.html.kinds import Kind
+from focused.extract.html.outline import Line, Role
+
+_MAX_LENGTH = 150
+_MAX_PARTS = 3  # a heading may be broken over lines
+_BYLINE_REACH = 3
+
+# What each sign is worth. No single one is enough.
+_ENOUGH = 3.4
+_IN_TITLE = 3.0
+_H1 = 2.2
+_HEADING = 1.2
+_NAMED_TITLE = 1.0
+_BEFORE_BYLINE = 2.2
+_PER_CHARACTER, _LONG = 0.05, 30
+_SITE_NAME = -3.0
+_ASIDE = -2.5
+_LINK = -2.0
+
+_SEPARATOR = re.compile(
+    r"\s*(?:[|｜丨_]+|-{2,}|—{2,}|[»«]|::)\s*|\s+[-–—·>]\s+|(?<=[^\x00-\x7f])\s?[-–—](?!\d)\s?|-(?=[一-鿿]{3})"
+)
+_SITE = re.compile(
+    r"(?:大学|学院|学校|研究[院所]|中心|实验室|[网網]站?|政府|门户|[处局厅部馆系]|办公室|委员会|首页|频道)$"
+)
+_SITE_LENGTH = 20
+_DATED = re.compile(r"(?:19|20)\d\d\s?[-/.年]\s?\d\d?\s?[-/.月]\s?\d")
+_NOT_WORDS = re.compile(r"[\W_]+")
+_CANDIDATES = (Kind.PROSE, Kind.FRAGMENT)
+
+
+class Headline(NamedTuple):
+    text: str
+    start: int | None = None  # its lines, if it is visible
+    end: int = 0
+
+
+def find_headline(head: Head, lines: list[Line], kinds: list[Kind]) -> Headline:
+    stated = head.meta.get("articletitle")  # required of Chinese government sites
+    titles = _Titles(head, stated)
+    best, best_score = Headline(stated or titles.without_site()), _ENOUGH
+    for number, line in enumerate(lines):
+        if (kinds[number] in _CANDIDATES or line.box.heading) and len(line.text) <= _MAX_LENGTH:
+            end = _end(line, number)
+            if end > number:
+                text = line.text if end == number + 1 else " ".join(part.text for part in lines[number:end])
+                score = titles.support(text) + _markup_score(line, kinds[number])
+                score += _BEFORE_BYLINE * _has_byline(lines, kinds, end)
+                score += _PER_CHARACTER * min(len(text), _LONG)
+                if score > best_score:
+                    best, best_score = Headline(" ".join(text.split()), number, end), score
+    return best if best.text else _first_heading(lines, kinds)
+
+
+class _Titles:
+    def __init__(self, head: Head, stated: str | None) -> None:
+        self.title = head.title or head.meta.get("og:title", "")
+        self.parts = [part for part in _SEPARATOR.split(self.title) if part]
+        self.site = head.meta.get("og:site_name") or head.meta.get("sitename")
+        self.whole = [_bare(title) for title in (self.title, stated, head.meta.get("og:title")) if title]
+        self.bare_parts = [_bare(part) for part in self.parts]
+
+    def support(self, text: str) -> float:
+        bare = _bare(text)
+        if len(bare) < 2:
+            return _SITE_NAME
+        for title in self.whole:
+            if bare in title:
+                if self._is_site(text):
+                    return _IN_TITLE + _SITE_NAME
+                if bare == title and len(self.parts) == 1:
+                    return _IN_TITLE
+                if (
+                    2 * len(bare) >= len(title)
+                    or bare in self.bare_parts
+                    or (len(bare) > 8 and title.startswith(bare))
+                ):
+                    later_part = bare in self.bare_parts[1:] and not self._is_site(self.parts[0])
+                    return _IN_TITLE / 2 if later_part else _IN_TITLE
+        return 0
+
+    def without_site(self) -> str:
+        parts = self.parts
+        if len(parts) < 2:
+            return self.title
+        if self._is_site(parts[0]) and not self._is_site(parts[-1]):
+            return max(parts[1:], key=len)
+        # The headline may hold a separator itself, so only short parts come off its end.
+        last = max((n for n, part in enumerate(parts[:-1]) if len(part.encode()) > 30), default=0)
+        position = 0
+        for part in parts[: last + 1]:
+            position = self.title.index(part, position) + len(part)
+        return self.title[:position]
+
+    def _is_site(self, text: str) -> bool:
+        return text == self.site or (len(text) <= _SITE_LENGTH and bool(_SITE.search(text)))
+
+
+def _bare(text: str) -> str:
+    return _NOT_WORDS.sub("", text).lower()
+
+
+def _end(line: Line, number: int) -> int:
+    """Where the heading that starts on this line ends, or 0 if the line only continues one."""
+    box = line.box.heading or (line.box if line.box.role is Role.TITLE else None)
+    if box is None or box.end - box.start > _MAX_PARTS or box.heading is None:
+        return number + 1
+    return box.end if box.start == number else 0
+
+
+def _markup_score(line: Line, kind: Kind) -> float:
+    box = line.box
+    score = 0.0 if box.heading is None else _H1 if box.heading.tag == "h1" else _HEADING
+    if box.role is Role.TITLE or (box.parent and box.parent.role is Role.TITLE):
+        score += _NAMED_TITLE
+    if line.text.endswith("。"):
+        score -= _HEADING
+    return score + _ASIDE * (kind >= Kind.BYLINE) + _LINK * line.is_link
+
+
+def _has_byline(lines: list[Line], kinds: list[Kind], start: int) -> float:
+    """1 if a byline comes next, and less if a subtitle comes between."""
+    for distance, kind in enumerate(kinds[start : start + _BYLINE_REACH]):
+        line = lines[start + distance]
+        if kind is Kind.BYLINE or (
+            kind in (Kind.FRAGMENT, Kind.FIGURES) and line.size < 80 and _DATED.match(line.text)
+        ):
+            return (1 if kind is Kind.BYLINE else 0.7) - distance / 10
+        if kind in (Kind.ENTRY, Kind.ITEM) or line.size > 150:
+            break
+    return 0
+
+
+def _first_heading(lines: list[Line], kinds: list[Kind]) -> Headline:
+    for number, line in enumerate(lines):
+        if line.box.heading and kinds[number] in _CANDIDATES:
+            return Headline(line.text[:_MAX_LENGTH], number, number + 1)
+    return Headline("")

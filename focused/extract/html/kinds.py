@@ -1,0 +1,119 @@
+"""Sorts a page's lines into prose, links and furniture."""
+
+from __future__ import annotations
+
+import re
+from enum import IntEnum
+from itertools import accumulate
+
+from focused.extract.html.outline import Line, Outline, Role
+
+_ENTRY = 30  # bytes; menus use a few words, and the entries of a list a headline
+_NOTE = 240  # a longer line is a paragraph, whatever phrase it holds
+_SENTENCE = 120  # a line so long is prose even with no punctuation
+_WRAPPER_PROSE = 300
+_WRAPPER_SHARE = 0.7
+_WRAPPER_ENTRIES = 0.95
+
+
+class Kind(IntEnum):
+    PROSE = 0
+    FRAGMENT = 1  # a heading, a label or a table cell
+    FIGURES = 2  # a date, a number or an ornament
+    ENTRY = 3  # a link with a long anchor
+    ITEM = 4  # a link with a short anchor, or a row of them
+    BYLINE = 5
+    PAGER = 6
+    TRAIL = 7  # breadcrumbs, tools, and the previous and next article
+    FOOTER = 8
+    ASIDE = 9  # inside something that calls itself a menu, a footer or an advert
+
+
+_FOOTER = re.compile(
+    r"版权所有|版權所有|版权声明|©|ICP[备证備]|公网安备|网站标识码|技术支持\s?[:：]|未经.{0,12}(?:授权|许可).{0,12}转载"
+    r"|Copyright\b|COPYRIGHT\b|copyright \(c\)|All [Rr]ights? [Rr]eserved|Powered [Bb]y"
+)
+_TRAIL = re.compile(
+    r"\W{0,3}(?:(?:您?(?:当前|现在|所在)的?(?:所在)?|[您你]的)位置|當前位置|位置\s?[:：]|You are here|(?:首页|Home) ?[>»›/→]"
+    r"|[上下前后]一[篇条则]|分享到|扫一扫|字[号体]\s?[:：]|(?:打印|关闭|返回|收藏|纠错|分享)(?:本页|此页|窗口|顶部)?(?:\W|$)"
+    r"|(?:相关|热门|推荐)(?:阅读|推荐|新闻|文章)\W*$|友情链接|(?:责任)?编辑\s?[:：])"
+)
+_PAGER = re.compile(
+    r"[上下尾末]一?页(?!面)|每页\s?\d|共\s?\d+\s?[条页]|页码\s?\d|跳转到|^(?:Next|Previous)\W*$"
+)
+_BYLINE = re.compile(
+    r"(?:[发發][布佈表稿]|更新|添加|创建|录入)(?:时间|時間|日期|者|人)\s?[:：]|(?:浏览|点击|访问|阅读)(?:次数|量|数|率)?\s?[:：]"
+    r"|[来來]源\s?[:：]|^(?:时间|日期)\s?[:：]\s?\d{4}-\d\d-\d\d(?: [\d:]+)?(?:$| [作编])|^(?:Posted|Published)(?: on|:)"
+)
+_PUNCTUATION = re.compile(r"[，。；！？]|[a-z][,.;!?](?: |$)")
+_LETTER = re.compile(r"[^\W\d_年月日]")
+_SEPARATOR = re.compile(r"[|｜丨]")
+
+
+def sort_lines(outline: Outline) -> list[Kind]:
+    """One kind for each line. Also settles each box's `aside`."""
+    kinds = [_kind(line) for line in outline.lines]
+    _settle_asides(outline, kinds)
+    for number, line in enumerate(outline.lines):
+        aside = line.box.aside
+        if aside is Role.PAGER:
+            kinds[number] = Kind.PAGER
+        elif aside is not None and not (aside is Role.HIDDEN and line.is_link):  # a closed tab's list counts
+            kinds[number] = Kind.ASIDE
+    return kinds
+
+
+def _kind(line: Line) -> Kind:
+    text = line.text
+    if line.size > _NOTE:
+        return Kind.ENTRY if line.is_link else Kind.PROSE
+    if line.is_link and line.size < _ENTRY:
+        return Kind.PAGER if "页" in text and _PAGER.search(text) else Kind.ITEM
+    if not _LETTER.search(text):
+        return Kind.FIGURES
+    if _TRAIL.match(text) and (line.linked or not text.endswith("。")):
+        return Kind.TRAIL
+    if _FOOTER.search(text):
+        return Kind.FOOTER
+    if "。" not in text:
+        if (":" in text or "：" in text or text[0] == "P") and _BYLINE.search(text):
+            return Kind.BYLINE
+        if ("页" in text or "条" in text) and _PAGER.search(text):
+            return Kind.PAGER
+    if line.is_link:
+        return Kind.ITEM if _SEPARATOR.search(text) else Kind.ENTRY
+    return Kind.PROSE if line.size >= _SENTENCE or _PUNCTUATION.search(text) else Kind.FRAGMENT
+
+
+def _settle_asides(outline: Outline, kinds: list[Kind]) -> None:
+    """Believe a name such as "header", unless the element holds most of what the page has to say.
+
+    It does when a tag was left open, or when a layout names its wrapper after a part.
+    """
+    prose, entries = (_running_size(outline.lines, kinds, kind) for kind in (Kind.PROSE, Kind.ENTRY))
+    most_prose = max(_WRAPPER_PROSE, prose[-1] * _WRAPPER_SHARE)
+    nearly_all = max(_WRAPPER_PROSE, (prose[-1] + entries[-1]) * _WRAPPER_ENTRIES)
+    for box in outline.boxes:
+        box.aside = box.parent.aside if box.parent else None
+        role = box.role
+        if role is None or role is Role.TITLE or role is Role.ARTICLE or box.aside is Role.ADVERT:
+            continue
+        said, listed = prose[box.end] - prose[box.start], entries[box.end] - entries[box.start]
+        whole_page = box.end - box.start == len(kinds) and said > 0
+        is_wrapper = said >= most_prose or said + listed >= nearly_all or whole_page
+        if (not is_wrapper or _ends_page(box.start, box.end, kinds)) and (
+            box.aside is None or role is not Role.HIDDEN
+        ):
+            box.aside = role
+
+
+def _ends_page(start: int, end: int, kinds: list[Kind]) -> bool:
+    """Whether the lines are a true footer, which on an empty page does hold most of the words."""
+    return start > 0 and end - start <= 20 and Kind.FOOTER in kinds[start:end]
+
+
+def _running_size(lines: list[Line], kinds: list[Kind], wanted: Kind) -> list[int]:
+    return [
+        0,
+        *accumulate([line.size if kind is wanted else 0 for line, kind in zip(lines, kinds, strict=True)]),
+    ]

@@ -1,0 +1,141 @@
+"""Turns the addresses on a page into links, each with its region, block and context."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from focused import urls
+from focused.extract.html.content import Content
+from focused.extract.html.head import Head
+from focused.extract.html.kinds import Kind
+from focused.extract.html.outline import Box, Mention, Outline, Role
+from focused.records import Link, Region, Via
+
+_CONTEXT = 60
+_ITEM_LINES = 8  # a bigger box is not one entry of a list
+_ITEM_LEVELS = 4
+_CAPTION = 240  # bytes
+
+_ASSETS = frozenset("css js mjs ico woff woff2 ttf otf eot".split())
+_DOCUMENTS = frozenset("pdf doc docx xls xlsx ppt pptx rtf ofd wps zip".split())
+_ADVERT_HOST = re.compile(
+    r"//(?:[^/]*\.)?(?:doubleclick\.net|googlesyndication\.com|googleadservices\.com|(?:pos|cpro)\.baidu\.com"
+    r"|tanx\.com|click\.taobao\.com|union-click\.jd\.com)/"
+)
+_ITEM_TAGS = frozenset({"li", "tr", "dl", "figure", "article"})
+
+
+class Linker:
+    """Makes the links of one page."""
+
+    def __init__(self, url: str, encoding: str, head: Head) -> None:
+        self.url, self.encoding, self.head = url, encoding, head
+        self.base = (head.base and urls.resolve(head.base, url, encoding)) or url
+
+    def from_head(self, is_entry_page: bool) -> list[Link]:
+        """On a page with nothing else, a script that may move the browser does move it."""
+        later = Via.REDIRECT if is_entry_page else Via.SCRIPT
+        links = []
+        for href, anchor, via in (
+            *self.head.links,
+            *((href, "", later) for href in self.head.possible_moves),
+        ):
+            url = urls.resolve(href, self.base, self.encoding)
+            if url and url != self.url and not urls.is_media(url) and urls.suffix(url) not in _ASSETS:
+                region = Region.CONTENT if via is Via.REDIRECT or anchor else Region.NAVIGATION
+                if urls.suffix(url) in _DOCUMENTS:
+                    region = Region.CONTENT
+                links.append(Link(url, anchor, via=via, region=region))
+        return links
+
+    def from_body(self, outline: Outline, kinds: list[Kind], content: Content) -> list[Link]:
+        links = []
+        for mention in outline.mentions:
+            url = mention.href and urls.resolve(mention.href, self.base, self.encoding)
+            if not url or (nature := _nature(url)) == "asset":
+                continue
+            region = Region.ADVERT if nature == "advert" else _region(mention, kinds, content, nature)
+            via = Via.MEDIA if nature == "media" else mention.via
+            if via is Via.MEDIA and region is not Region.CONTENT:
+                continue
+            context = mention.context
+            if not context and region is Region.CONTENT:
+                context = _item_context(mention, outline) or (
+                    _caption(mention, outline) if via is Via.MEDIA else ""
+                )
+            links.append(
+                Link(url, mention.anchor, mention.label, context, via, region, f"{mention.box.path:08x}")
+            )
+        return links
+
+
+@lru_cache(8192)
+def _nature(url: str) -> str:
+    ending = urls.suffix(url)
+    if ending in _ASSETS:
+        return "asset"
+    if _ADVERT_HOST.search(url):
+        return "advert"
+    return "media" if urls.is_media(url) else "document" if ending in _DOCUMENTS else "page"
+
+
+def _region(mention: Mention, kinds: list[Kind], content: Content, nature: str) -> Region:
+    box, line = mention.box, mention.line
+    if box.aside is Role.ADVERT:
+        return Region.ADVERT
+    if box.aside is Role.MENU:
+        return Region.NAVIGATION
+    if box.aside is Role.PAGER or nature == "document":  # attachments often follow the article's container
+        return Region.CONTENT
+    if mention.anchor and line < len(kinds):
+        if kinds[line] is Kind.PAGER:
+            return Region.CONTENT
+        inside = content.start <= line < content.end and kinds[line] <= Kind.ITEM
+    else:
+        inside = content.start < line < content.end or (
+            content.start <= line <= content.end and _at_edge_of(content.box, box)
+        )
+    return Region.CONTENT if inside else Region.NAVIGATION
+
+
+def _at_edge_of(container: Box, box: Box) -> bool:
+    """A picture before the first line or after the last has no line to tell by, so look upwards."""
+    ancestor: Box | None = box
+    for _ in range(3 * _ITEM_LEVELS):
+        if ancestor is None or ancestor is container:
+            break
+        ancestor = ancestor.parent
+    return ancestor is container or container.parent is None
+
+
+def _item_context(mention: Mention, outline: Outline) -> str:
+    """The unlinked lines of the row, list item or card that the link stands in."""
+    box = mention.box
+    for _ in range(_ITEM_LEVELS):
+        parent = box.parent
+        if (
+            box.tag in _ITEM_TAGS
+            or parent is None
+            or parent.parent is None
+            or parent.end - parent.start > _ITEM_LINES
+        ):
+            break
+        lines = outline.lines[parent.start : parent.end]
+        if parent.tag not in _ITEM_TAGS and sum(line.is_link for line in lines) > 1:
+            break
+        box = parent
+    if not 0 < box.end - box.start <= _ITEM_LINES:
+        return ""
+    lines = outline.lines[box.start : box.end]
+    if box.tag not in _ITEM_TAGS and sum(line.is_link for line in lines) > 1:
+        return ""
+    return " ".join([line.text[:_CONTEXT] for line in lines if not line.linked])[:_CONTEXT]
+
+
+def _caption(mention: Mention, outline: Outline) -> str:
+    """The short line under a picture, or else the end of the paragraph above it."""
+    for line in outline.lines[mention.line : mention.line + 1]:
+        if (line.size <= _CAPTION or mention.line == 0) and not line.box.aside:
+            return line.text[:_CONTEXT]
+    return outline.lines[mention.line - 1].text[-_CONTEXT:] if mention.line else ""
