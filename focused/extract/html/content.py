@@ -7,6 +7,7 @@ where long links count for it.
 
 from __future__ import annotations
 
+import re
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -25,6 +26,9 @@ _SLIGHT = 150  # a score below this is too little text to go by
 _FLAT_SHARE = 0.25
 _BYLINE_REACH = 4
 _MENU_ITEMS = 4
+_MAX_BYLINES = 5  # a list may give each entry one
+_LEAD_LINES = 40
+_CLOSING = re.compile("责任编辑|[上下]一篇|相关|推荐|猜你喜欢")
 
 _CONTAINERS = frozenset("body div td table article section main form center header aside footer nav".split())
 
@@ -55,6 +59,7 @@ def find_content(outline: Outline, kinds: list[Kind], headline: Headline) -> Con
         return Content(0, 0, body, False)
     as_article, as_list = _Scores(outline, kinds, _AS_ARTICLE), _Scores(outline, kinds, _AS_LIST)
     signed = headline.start is not None and Kind.BYLINE in kinds[headline.end : headline.end + _BYLINE_REACH]
+    signed = signed and kinds.count(Kind.BYLINE) <= _MAX_BYLINES
     article = _article(boxes, as_article, headline, signed)
     listing = as_list.best(boxes)
     is_list = not signed and as_article.of(article) < as_list.of(listing) * _ARTICLE_SHARE
@@ -63,7 +68,33 @@ def find_content(outline: Outline, kinds: list[Kind], headline: Headline) -> Con
         box = body
     elif scores.of(box) < _SLIGHT:
         box = _round_headline(outline, kinds, headline) or _slight(outline, kinds, box)
-    return Content(_start(box, kinds, headline, is_list), _end(box, kinds), box, is_list)
+    start, end = _start(box, kinds, headline, is_list), _end(box, kinds)
+    if not is_list:
+        start = _with_lead(outline, kinds, headline, start)
+        end = _before_recommendations(outline, kinds, start, end)
+    return Content(start, max(start, end), box, is_list)
+
+
+def _with_lead(outline: Outline, kinds: list[Kind], headline: Headline, start: int) -> int:
+    """Takes in a summary that stands between the headline and the article's container."""
+    if headline.start is None or not 0 < start - headline.end <= _LEAD_LINES:
+        return start
+    return headline.start if _prose(outline, kinds, headline.end, start) >= _SLIGHT else start
+
+
+def _before_recommendations(outline: Outline, kinds: list[Kind], start: int, end: int) -> int:
+    """Ends the article at its editor's name or the like, if a list of other articles follows."""
+    closings = (
+        n for n in range(start, end) if kinds[n] is Kind.TRAIL and _CLOSING.search(outline.lines[n].text)
+    )
+    closing = next(closings, None)
+    if closing is None or _prose(outline, kinds, start, closing) < _SLIGHT:
+        return end
+    return closing if kinds[closing:end].count(Kind.ENTRY) >= 2 else end
+
+
+def _prose(outline: Outline, kinds: list[Kind], start: int, end: int) -> int:
+    return sum(outline.lines[number].size for number in range(start, end) if kinds[number] is Kind.PROSE)
 
 
 def _article(boxes: list[Box], scores: _Scores, headline: Headline, signed: bool) -> Box:
@@ -110,18 +141,17 @@ def _round_headline(outline: Outline, kinds: list[Kind], headline: Headline) -> 
 
 
 def _slight(outline: Outline, kinds: list[Kind], best: Box) -> Box:
-    """With little text and no headline, a lone list of short links is the content, and so is all of a tiny page."""
-    said = sum(line.size for line, kind in zip(outline.lines, kinds, strict=True) if kind is Kind.PROSE)
-    return (
-        best
-        if said and Kind.ITEM in kinds and Kind.PROSE in kinds[best.start : best.end]
-        else outline.boxes[0]
-    )
+    """With little text and no headline, all of the page counts, unless a sentence stands among menus."""
+    return best if Kind.ITEM in kinds and Kind.PROSE in kinds[best.start : best.end] else outline.boxes[0]
 
 
 def _start(box: Box, kinds: list[Kind], headline: Headline, is_list: bool) -> int:
     """Skips the menus that share the container: those above the headline, or above breadcrumbs."""
     start = box.start
+    if headline.start is not None and box.start < headline.start < box.end:
+        above = kinds[box.start : headline.start]
+        if Kind.PROSE not in above and above.count(Kind.ITEM) > max(_MENU_ITEMS, above.count(Kind.ENTRY)):
+            return headline.start
     for number in range(box.start, box.end):
         kind = kinds[number]
         if number == headline.start:

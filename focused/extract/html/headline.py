@@ -31,6 +31,7 @@ _SEPARATOR = re.compile(
 _SITE = re.compile(
     r"(?:大学|学院|学校|研究[院所]|中心|实验室|[网網]站?|政府|门户|[处局厅部馆系]|办公室|委员会|首页|频道)$"
 )
+_WHOLE_SITE = re.compile(r"\w{2,18}(?:大学|学院|[网網]站?|政府)")
 _SITE_LENGTH = 20
 _DATED = re.compile(r"(?:19|20)\d\d\s?[-/.年]\s?\d\d?\s?[-/.月]\s?\d")
 _NOT_WORDS = re.compile(r"[\W_]+")
@@ -48,7 +49,7 @@ def find_headline(head: Head, lines: list[Line], kinds: list[Kind]) -> Headline:
     titles = _Titles(head, stated)
     best, best_score = Headline(stated or titles.without_site()), _ENOUGH
     for number, line in enumerate(lines):
-        if (kinds[number] in _CANDIDATES or line.box.heading) and len(line.text) <= _MAX_LENGTH:
+        if len(line.text) <= _MAX_LENGTH and _could_be_headline(line, kinds, number):
             end = _end(line, number)
             if end > number:
                 text = line.text if end == number + 1 else " ".join(part.text for part in lines[number:end])
@@ -58,6 +59,12 @@ def find_headline(head: Head, lines: list[Line], kinds: list[Kind]) -> Headline:
                 if score > best_score:
                     best, best_score = Headline(" ".join(text.split()), number, end), score
     return best if best.text else _first_heading(lines, kinds)
+
+
+def _could_be_headline(line: Line, kinds: list[Kind], number: int) -> bool:
+    if kinds[number] in _CANDIDATES or line.box.heading:
+        return True
+    return kinds[number] is not Kind.BYLINE and Kind.BYLINE in kinds[number + 1 : number + 2]
 
 
 class _Titles:
@@ -76,7 +83,7 @@ class _Titles:
             if bare in title:
                 if self._is_site(text):
                     return _IN_TITLE + _SITE_NAME
-                if bare == title and len(self.parts) == 1:
+                if (bare == title and len(self.parts) == 1) or self.title.startswith(f"{text}-"):
                     return _IN_TITLE
                 if (
                     2 * len(bare) >= len(title)
@@ -91,8 +98,9 @@ class _Titles:
         parts = self.parts
         if len(parts) < 2:
             return self.title
-        if self._is_site(parts[0]) and not self._is_site(parts[-1]):
-            return max(parts[1:], key=len)
+        if parts[0] == self.site or _WHOLE_SITE.fullmatch(parts[0]):
+            rest = [part for part in parts[1:] if not self._is_site(part)]
+            return max(rest, key=len) if rest else self.title
         # The headline may hold a separator itself, so only short parts come off its end.
         last = max((n for n, part in enumerate(parts[:-1]) if len(part.encode()) > 30), default=0)
         position = 0
@@ -110,8 +118,8 @@ def _bare(text: str) -> str:
 
 def _end(line: Line, number: int) -> int:
     """Where the heading that starts on this line ends, or 0 if the line only continues one."""
-    box = line.box.heading or (line.box if line.box.role is Role.TITLE else None)
-    if box is None or box.end - box.start > _MAX_PARTS or box.heading is None:
+    box = line.box.heading
+    if box is None or box.end - box.start > _MAX_PARTS:
         return number + 1
     return box.end if box.start == number else 0
 

@@ -11,6 +11,7 @@ from focused.extract.html.outline import Line, Outline, Role
 _ENTRY = 30  # bytes; menus use a few words, and the entries of a list a headline
 _NOTE = 240  # a longer line is a paragraph, whatever phrase it holds
 _SENTENCE = 120  # a line so long is prose even with no punctuation
+_PAGER_LINES = 60
 _WRAPPER_PROSE = 300
 _WRAPPER_SHARE = 0.7
 _WRAPPER_ENTRIES = 0.95
@@ -34,20 +35,22 @@ _FOOTER = re.compile(
     r"|Copyright\b|COPYRIGHT\b|copyright \(c\)|All [Rr]ights? [Rr]eserved|Powered [Bb]y"
 )
 _TRAIL = re.compile(
-    r"\W{0,3}(?:(?:您?(?:当前|现在|所在)的?(?:所在)?|[您你]的)位置|當前位置|位置\s?[:：]|You are here|(?:首页|Home) ?[>»›/→]"
+    r"\W{0,3}(?:(?:您?(?:当前|现在|所在)的?(?:所在)?|[您你]的)位置|當前位置|位置\s?[:：]|You are here|(?:首 ?页|Home) ?-?[>»›/→]|首页 .{2,30}$"
     r"|[上下前后]一[篇条则]|分享到|扫一扫|字[号体]\s?[:：]|(?:打印|关闭|返回|收藏|纠错|分享)(?:本页|此页|窗口|顶部)?(?:\W|$)"
-    r"|(?:相关|热门|推荐)(?:阅读|推荐|新闻|文章)\W*$|友情链接|(?:责任)?编辑\s?[:：])"
+    r"|(?:相关|热门|推荐)(?:阅读|推荐|新闻|文章)\W*$|友情链接|为[你您]推荐|猜你喜欢|(?:责任)?编辑\s?[:：])"
 )
 _PAGER = re.compile(
-    r"[上下尾末]一?页(?!面)|每页\s?\d|共\s?\d+\s?[条页]|页码\s?\d|跳转到|^(?:Next|Previous)\W*$"
+    r"[上下尾末]一?页(?!面)|每页\s?\d|共\s?\d+\s?[条页]|页码\s?\d|跳转到"
+    r"|^\W*(?:Next|Previous)\W*$|Previous.{0,40}Next"
 )
 _BYLINE = re.compile(
     r"(?:[发發][布佈表稿]|更新|添加|创建|录入)(?:时间|時間|日期|者|人)\s?[:：]|(?:浏览|点击|访问|阅读)(?:次数|量|数|率)?\s?[:：]"
     r"|[来來]源\s?[:：]|^(?:时间|日期)\s?[:：]\s?\d{4}-\d\d-\d\d(?: [\d:]+)?(?:$| [作编])|^(?:Posted|Published)(?: on|:)"
+    r"|^\d{4}[-/年]\d\d[-/月]\d\d日? \d\d:\d\d(?::\d\d)? [^\W\d]{2,8}$"
 )
 _PUNCTUATION = re.compile(r"[，。；！？]|[a-z][,.;!?](?: |$)")
 _LETTER = re.compile(r"[^\W\d_年月日]")
-_SEPARATOR = re.compile(r"[|｜丨]")
+_DATE = re.compile(r"\d\d[-/.年]\d\d?[-/.月]\d|^\W?\d\d[-/]\d\d\W?$")
 
 
 def sort_lines(outline: Outline) -> list[Kind]:
@@ -56,9 +59,13 @@ def sort_lines(outline: Outline) -> list[Kind]:
     _settle_asides(outline, kinds)
     for number, line in enumerate(outline.lines):
         aside = line.box.aside
+        if aside is None:
+            continue
         if aside is Role.PAGER:
             kinds[number] = Kind.PAGER
-        elif aside is not None and not (aside is Role.HIDDEN and line.is_link):  # a closed tab's list counts
+        elif aside is Role.MENU and kinds[number] is Kind.BYLINE:
+            continue  # an article's own header
+        elif aside is not Role.HIDDEN or not line.is_link:  # a closed tab's list counts
             kinds[number] = Kind.ASIDE
     return kinds
 
@@ -66,9 +73,11 @@ def sort_lines(outline: Outline) -> list[Kind]:
 def _kind(line: Line) -> Kind:
     text = line.text
     if line.size > _NOTE:
-        return Kind.ENTRY if line.is_link else Kind.PROSE
+        return _link_kind(line) if line.is_link else Kind.PROSE
     if line.is_link and line.size < _ENTRY:
-        return Kind.PAGER if "页" in text and _PAGER.search(text) else Kind.ITEM
+        if line.links > 1 and _TRAIL.match(text):
+            return Kind.TRAIL
+        return Kind.PAGER if ("页" in text or text.isascii()) and _PAGER.search(text) else Kind.ITEM
     if not _LETTER.search(text):
         return Kind.FIGURES
     if _TRAIL.match(text) and (line.linked or not text.endswith("。")):
@@ -78,11 +87,17 @@ def _kind(line: Line) -> Kind:
     if "。" not in text:
         if (":" in text or "：" in text or text[0] == "P") and _BYLINE.search(text):
             return Kind.BYLINE
-        if ("页" in text or "条" in text) and _PAGER.search(text):
+        if ("页" in text or "条" in text or "Next" in text) and _PAGER.search(text):
             return Kind.PAGER
     if line.is_link:
-        return Kind.ITEM if _SEPARATOR.search(text) else Kind.ENTRY
+        return _link_kind(line)
     return Kind.PROSE if line.size >= _SENTENCE or _PUNCTUATION.search(text) else Kind.FRAGMENT
+
+
+def _link_kind(line: Line) -> Kind:
+    if line.links > 2:  # with two, the first is a picture or the entry's section
+        return Kind.ITEM if line.linked < _ENTRY * line.links else Kind.ENTRY
+    return Kind.ENTRY
 
 
 def _settle_asides(outline: Outline, kinds: list[Kind]) -> None:
@@ -93,6 +108,7 @@ def _settle_asides(outline: Outline, kinds: list[Kind]) -> None:
     prose, entries = (_running_size(outline.lines, kinds, kind) for kind in (Kind.PROSE, Kind.ENTRY))
     most_prose = max(_WRAPPER_PROSE, prose[-1] * _WRAPPER_SHARE)
     nearly_all = max(_WRAPPER_PROSE, (prose[-1] + entries[-1]) * _WRAPPER_ENTRIES)
+    dated: list[int] = []
     for box in outline.boxes:
         box.aside = box.parent.aside if box.parent else None
         role = box.role
@@ -101,6 +117,15 @@ def _settle_asides(outline: Outline, kinds: list[Kind]) -> None:
         said, listed = prose[box.end] - prose[box.start], entries[box.end] - entries[box.start]
         whole_page = box.end - box.start == len(kinds) and said > 0
         is_wrapper = said >= most_prose or said + listed >= nearly_all or whole_page
+        if role is Role.PAGER:  # content that is split into pages gets such names too
+            is_wrapper = (
+                sum(line.size for line in outline.lines[box.start : min(box.end, box.start + _PAGER_LINES)])
+                > _NOTE
+            )
+            is_wrapper |= listed > 0 or said > 0
+        elif listed >= _WRAPPER_PROSE and prose[-1] - said < _WRAPPER_PROSE:  # menus have no dates
+            dated = dated or [0, *accumulate(bool(_DATE.search(line.text)) for line in outline.lines)]
+            is_wrapper |= dated[box.end] - dated[box.start] >= max(3, dated[-1] * _WRAPPER_SHARE)
         if (not is_wrapper or _ends_page(box.start, box.end, kinds)) and (
             box.aside is None or role is not Role.HIDDEN
         ):

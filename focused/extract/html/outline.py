@@ -48,6 +48,7 @@ class Line:
     size: int
     linked: int  # how much of `size` is anchor text
     is_link: bool  # it has next to no words but its anchors
+    links: int
 
 
 @dataclass(slots=True, eq=False)

@@ -17,6 +17,7 @@ _ABOVE_HEADLINE = 2
 _SIGNATURE_LINES = 6
 _BYLINE_SIZE = 160
 _SIGNATURE_SIZE = 48
+_WEB_ERA = "1993"  # an earlier date with no label is what the page is about
 
 _META = (
     "article:published_time pubdate publishdate datepublished publish_date publishtime publish_time"
@@ -53,7 +54,8 @@ def _candidates(
             and not lines[number].is_link
             and not _EVENT.search(lines[number].text)
         ):
-            yield find_date(lines[number].text)
+            day = find_date(lines[number].text)
+            yield day if day and day >= _WEB_ERA else None
     notes = [line.text for line in lines if line.size <= _BYLINE_SIZE and not line.is_link]
     yield _only_one(_PUBLISHED, notes)
     yield date_in_address(url)

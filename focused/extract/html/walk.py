@@ -11,6 +11,7 @@ from selectolax.lexbor import LexborNode
 from focused.extract.css import css_addresses
 from focused.extract.html import embedded, roles, scripts
 from focused.extract.html.embedded import Attributes
+from focused.extract.html.menus import plain_menu
 from focused.extract.html.outline import Box, Line, Mention, Outline, Role
 from focused.records import Via
 
@@ -18,6 +19,7 @@ MAX_ANCHOR = 200
 _ANCHOR_PIECES = 64
 _ANCHOR_LINES = 8  # an anchor that runs on longer was left open, and holds ordinary text
 _CONTEXT = 60
+_MENU_TRIES = 24  # each try reads a whole subtree, so an unbounded number would take quadratic time
 _OWN_WORDS = 12  # bytes of letters beside its anchors that make a line prose
 _OWN_SHARE = 0.2
 
@@ -35,10 +37,14 @@ _SKIPPED = frozenset(
 )
 _EMBEDS = frozenset({"iframe", "frame", "area", "embed", "object", "audio", "video", "source"})
 _SPECIAL = _SKIPPED | _EMBEDS | {"br", "hr", "img", "select", "noscript"}
+_NEVER_IDLE = frozenset({"a", "td", "th"})  # even when empty, these lead somewhere or hold a column
 _STRONG = frozenset({"b", "strong", "big"})
 _LARGE_SIZES = frozenset({"5", "6", "7", "+2", "+3", "+4"})
 _NOT_LETTERS = re.compile(r"[\W\d_年月日]+")
 _SENTENCE_END = re.compile(r"[。！？；]|[.!?;] (?=[A-Z]|$)")
+
+# Looking up a member of an enum costs as much as visiting a node.
+_MENU, _LINK, _HIDDEN_LOOK, _STRONG_LOOK = Role.MENU, Via.LINK, roles.Look.HIDDEN, roles.Look.STRONG
 
 _Closer = Callable[[Any], None]
 
@@ -58,6 +64,7 @@ class _Walk:
         self.link: Mention | None = None  # the open one
         self.strong_start: int | None = None
         self.preformatted = 0
+        self.menu_tries = 0
         # What to do when an element's children are done: call the closer, and go on to the node.
         self.stack: list[tuple[LexborNode | None, _Closer | None, Any]] = []
 
@@ -83,12 +90,19 @@ class _Walk:
         """Open an element, and return the node to visit next."""
         attributes, child = node.attributes, node.first_child
         look = self.style(style) if (style := attributes.get("style")) else None
+        if child is None and tag not in _NEVER_IDLE and embedded.CLICKABLE.isdisjoint(attributes):
+            if tag in _BLOCKS and len(self.pieces) > self.line_start:
+                self.end_line()
+            return node.next
         if tag in _BLOCKS:
-            self.stack.append((node.next, self.close_box, self.open_box(tag, attributes, look)))
+            box = self.open_box(tag, attributes, look)
+            self.stack.append((node.next, self.close_box, box))
+            if box.role is _MENU and embedded.CLICKABLE.isdisjoint(attributes) and self.took_menu(node):
+                return None
         elif tag == "a":
             self.stack.append((node.next, self.close_link, self.open_anchor(attributes)))
             return child
-        elif look is roles.Look.HIDDEN and child is not None and child.is_text_node and child.next is None:
+        elif look is _HIDDEN_LOOK and child is not None and child.is_text_node and child.next is None:
             return node.next
         else:
             self.stack.append((node.next, None, None))
@@ -96,7 +110,7 @@ class _Walk:
             self.stack.append(
                 (None, self.close_link, self.open_script(embedded.clicked(attributes), attributes))
             )
-        strong = look is roles.Look.STRONG or tag in _STRONG
+        strong = look is _STRONG_LOOK or tag in _STRONG
         if (
             strong or (tag == "font" and attributes.get("size") in _LARGE_SIZES)
         ) and self.strong_start is None:
@@ -131,6 +145,23 @@ class _Walk:
                 return node.first_child
         return node.next
 
+    def took_menu(self, node: LexborNode) -> bool:
+        """Record a plain menu as one line, without visiting its nodes."""
+        if self.menu_tries >= _MENU_TRIES or self.link:
+            return False
+        if not (links := plain_menu(node)):
+            self.menu_tries += 1
+            return False
+        box, number = self.box, len(self.lines)
+        self.outline.mentions += [
+            Mention(href, _LINK, box, number, label and " ".join(label.split())[:MAX_ANCHOR], anchor)
+            for href, anchor, label in links
+        ]
+        if text := " ".join([anchor for _, anchor, _ in links if anchor]):
+            size = len(text.encode())
+            self.lines.append(Line(text, box, size, size, True, len(links)))
+        return True
+
     def style(self, style: str) -> roles.Look | None:
         if "url(" in style:
             for href in css_addresses(style):
@@ -148,7 +179,7 @@ class _Walk:
                 role = Role.MENU
         else:
             path, role = roles.describe(parent.path, tag, "", "")
-        if (look is roles.Look.HIDDEN or "hidden" in attributes) and role not in (Role.MENU, Role.ADVERT):
+        if (look is _HIDDEN_LOOK or "hidden" in attributes) and role not in (Role.MENU, Role.ADVERT):
             role = Role.HIDDEN
         self.box = box = Box(tag, parent, path, role, len(self.lines), 0, parent.cell, parent.heading)
         if tag in ("td", "th"):
@@ -165,7 +196,7 @@ class _Walk:
         if len(self.pieces) > self.line_start:
             self.end_line()
         elif self.on_line:
-            self.on_line = []
+            self.on_line = [self.link] if self.link else []
         box.end = len(self.lines)
         self.box = box.parent or box
         if box.tag in PREFORMATTED:
@@ -181,7 +212,7 @@ class _Walk:
     def open_anchor(self, attributes: Attributes) -> Mention | None:
         href = attributes.get("href")
         if href and href[0] != "#" and href[:11].lower() != "javascript:":
-            return self.open_link(href, Via.LINK, attributes)
+            return self.open_link(href, _LINK, attributes)
         found = scripts.in_handler(href or "") + embedded.clicked(attributes)
         if found or "href" not in attributes:
             return self.open_script(found, attributes)
@@ -228,8 +259,8 @@ class _Walk:
         text = raw.strip("\n").rstrip() if self.preformatted else " ".join(raw.split())
         if text:
             size = len(text.encode())
-            linked, is_link = self.share_out(size) if self.on_line or self.link else (0, False)
-            self.lines.append(Line(text, self.box, size, linked, is_link))
+            linked, is_link = self.share_out(size) if self.on_line else (0, False)
+            self.lines.append(Line(text, self.box, size, linked, is_link, len(self.on_line)))
             if self.link and len(self.lines) - self.link.line >= _ANCHOR_LINES:
                 self.close_link(self.link)
         self.pieces.append(" ")
@@ -238,7 +269,7 @@ class _Walk:
 
     def share_out(self, size: int) -> tuple[int, bool]:
         """Give each link of the line its context. Returns the line's `linked` and `is_link`."""
-        pieces, links = self.pieces, self.on_line or [link for link in (self.link,) if link]
+        pieces, links = self.pieces, self.on_line
         if links[0].start <= self.line_start and (links[0] is self.link or links[0].end == len(pieces)):
             return size, True
         gaps, position = [], self.line_start

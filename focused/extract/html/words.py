@@ -24,9 +24,8 @@ def gather(outline: Outline, kinds: list[Kind], content: Content) -> Words:
     lines, text, listed = outline.lines, [], []
     for row, group in groupby(numbers, lambda number: _data_row(lines[number].box)):
         members = list(group)
-        if row and any(kinds[number] <= Kind.FRAGMENT for number in members):
-            text.append(_row_text([lines[number] for number in members]))
-        elif row and not any(lines[number].is_link for number in members):
+        wordy = any(kinds[number] <= Kind.FRAGMENT for number in members)
+        if row and (wordy or not any(lines[number].is_link for number in members)):
             text.append(_row_text([lines[number] for number in members]))
         else:
             for number in members:
@@ -56,4 +55,4 @@ def _row_text(lines: list[Line]) -> str:
         now = line.box.cell.column if line.box.cell else column
         parts += ["\t" * (now - column) or " ", line.text]
         column = now
-    return "".join(parts).lstrip(" ")
+    return "".join(parts).lstrip(" " if len(lines) > 1 else None)
