@@ -35,6 +35,11 @@ _SINGULAR = (
     | {word + "es": word for word in _ADDS_ES.split()}
     | {word: word for word in f"{_ADDS_ES} {_ONLY_LOOKS_PLURAL}".split()}
 )
+_ENDINGS = (
+    "", "e", "y", "al", "ic", "ical", "ist", "istry", "ism", "ian", "an", "ion", "ious", "ous", "er", "or",
+    "ing", "ed", "ment",
+)  # fmt: skip
+_SHORTEST_STEM = 5  # shorter ones have false relatives: "part" and "party", "mode" and "modal"
 
 
 def fold(text: str) -> str:
@@ -76,3 +81,15 @@ def spellings(word: str) -> list[str]:
     """The words whose singular is `word`, itself first."""
     plurals = [word + "s", word + "es", word[:-1] + "ies", *_IRREGULAR]
     return [word, *(plural for plural in plurals if singular(plural) == word)]
+
+
+def relatives(word: str) -> list[str]:
+    """Words that may be derived from the same English stem, such as chemical and chemist for chemistry.
+
+    Many of them do not exist, which does no harm to a search for them.
+    """
+    if not (word.isascii() and word.isalpha() and len(word) >= _SHORTEST_STEM):
+        return []
+    stems = [word.removesuffix(ending) for ending in _ENDINGS]
+    stem = min((stem for stem in stems if len(stem) >= _SHORTEST_STEM), key=len)
+    return [stem + ending for ending in _ENDINGS if stem + ending != word]

@@ -7,8 +7,7 @@ from __future__ import annotations
 
 import os.path
 import re
-from collections.abc import Iterable
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 
 import rjieba
@@ -30,13 +29,18 @@ class Phrase:
 
     def __init__(self, written: str) -> None:
         self.parts = parts(written)
-        self.needle = _shared_start(self.parts[0])
+        self.needle = _shared_start(self.parts[0])  # every match starts with this
         self._chinese = is_han(self.parts[0][0]), is_han(self.parts[-1][0])
-        self._pattern = re.compile(_expression(self.parts))
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        return re.compile(_expression(self.parts))
 
     def spans(self, folded: str) -> list[tuple[int, int]]:
         """Where the phrase stands as a word, or as a part of a compound."""
-        spans: Iterable[tuple[int, int]] = (match.span() for match in self._pattern.finditer(folded))
+        if self.needle not in folded:
+            return []
+        spans = (match.span() for match in self._pattern.finditer(folded))
         return [span for span in spans if self._stands(folded, *span)]
 
     def _stands(self, text: str, start: int, end: int) -> bool:
@@ -48,7 +52,7 @@ class Phrase:
 
 
 def _shared_start(part: str) -> str:
-    return os.path.commonprefix(spellings(part))
+    return os.path.commonprefix(spellings(part))  # noqa: RUF071 (these are words, not paths)
 
 
 def _expression(pieces: tuple[str, ...]) -> str:

@@ -14,6 +14,7 @@ LETTER = rf"[^\W_{HAN}]"  # or digit, of a script that puts spaces between its w
 
 _SUFFIX = r"(?:(?:\+\+|(?<=\b[cf])#)(?![a-z]))?"  # C++ and C# are not C
 _RUN = re.compile(rf"[{HAN}]+|{LETTER}+{_SUFFIX}")
+_PUNCTUATION = re.compile(r"[^\w +#-]+")
 _singular = lru_cache(maxsize=20_000)(singular)
 
 
@@ -31,6 +32,11 @@ def words(text: str) -> list[str]:
 def runs(folded: str) -> list[str]:
     """Each unbroken stretch of Chinese characters, and each word of another script."""
     return _RUN.findall(folded)
+
+
+def clauses(folded: str) -> list[str]:
+    """The stretches between punctuation marks and line ends."""
+    return _PUNCTUATION.split(folded)
 
 
 def is_han(character: str) -> bool:

@@ -78,11 +78,7 @@ class TopicSpec:
 
 def load_spec(path: str | Path) -> TopicSpec:
     path = Path(path)
-    try:
-        text = read_text_file(path)
-    except OSError as error:
-        raise InputError(f"cannot read the topic file: {error.strerror}", path) from None
-    return parse_spec(text, path, path.parent)
+    return parse_spec(read_text_file(path), path, path.parent)
 
 
 def parse_spec(text: str, source: Path | None = None, base: Path = Path()) -> TopicSpec:
