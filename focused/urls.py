@@ -3,6 +3,8 @@
 Every function but the two that resolve takes an address that one of those returned.
 """
 
+# ruff: noqa: SIM905 (as literals, the lists of names would take a line a word)
+
 from __future__ import annotations
 
 import codecs

@@ -1,5 +1,7 @@
 """Style sheets, read only for addresses that could be pages or documents."""
 
+# ruff: noqa: SIM905 (as literals, the lists of names would take a line a word)
+
 from __future__ import annotations
 
 import re

@@ -60,12 +60,9 @@ def read_file(path: str | Path, extra: Sequence[Extractor] = ()) -> Page:
 
 @cache
 def _built_in() -> tuple[Extractor, ...]:
-    light = (FeedExtractor(), CssExtractor(), HtmlExtractor(), PlainExtractor())
-    try:
-        from focused.extract.documents import EXTRACTORS  # not at the top: its modules import this package
-    except ImportError:
-        return light
-    return (*EXTRACTORS, *light)
+    from focused.extract.documents import EXTRACTORS  # not at the top: its modules import this package
+
+    return (*EXTRACTORS, FeedExtractor(), CssExtractor(), HtmlExtractor(), PlainExtractor())
 
 
 def _finish(page: Page, body: Body) -> Page:

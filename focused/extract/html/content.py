@@ -5,6 +5,8 @@ if the page were an article, where links count against a container, and as if it
 where long links count for it.
 """
 
+# ruff: noqa: SIM905 (as literals, the lists of names would take a line a word)
+
 from __future__ import annotations
 
 import re
@@ -129,7 +131,7 @@ def _is_flat(outline: Outline, kinds: list[Kind]) -> bool:
 
 
 def _round_headline(outline: Outline, kinds: list[Kind], headline: Headline) -> Box | None:
-    """The smallest container with the headline and something after it: a picture's caption, a list of names."""
+    """The smallest container with the headline and something after it, such as a list of names."""
     if headline.start is None or kinds[headline.start] is Kind.ASIDE:
         return None
     after = range(headline.end, len(kinds))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 from typing import NamedTuple
 
 from focused.extract.html.head import Head
@@ -10,6 +11,7 @@ from focused.extract.html.kinds import Kind
 from focused.extract.html.outline import Line, Role
 
 _MAX_LENGTH = 150
+_MAX_CANDIDATES = 150  # a headline comes early, and each cell of a table is a candidate
 _MAX_PARTS = 3  # a heading may be broken over lines
 _BYLINE_REACH = 3
 
@@ -26,13 +28,18 @@ _ASIDE = -2.5
 _LINK = -2.0
 
 _SEPARATOR = re.compile(
-    r"\s*(?:[|｜丨_]+|-{2,}|—{2,}|[»«]|::)\s*|\s+[-–—·>]\s+|(?<=[^\x00-\x7f])\s?[-–—](?!\d)\s?|-(?=[一-鿿]{3})"
+    r"\s*(?:[|｜丨_]+|-{2,}|—{2,}(?=\w{2,12}(?:大学|学院|网))|[»«]|::)\s*|\s+[-–—·>]\s+|"
+    r"(?<=[^\x00-\x7f—])\s?[-–—](?![\d—])\s?|-(?=[一-鿿]{3})"
 )
 _SITE = re.compile(
     r"(?:大学|学院|学校|研究[院所]|中心|实验室|[网網]站?|政府|门户|[处局厅部馆系]|办公室|委员会|首页|频道)$"
 )
 _WHOLE_SITE = re.compile(r"\w{2,18}(?:大学|学院|[网網]站?|政府)")
 _SITE_LENGTH = 20
+_DISTINCTIVE = 8  # characters
+_SECTION_SIZE = 30  # bytes
+_DATE_LINE, _SUBTITLE = 80, 150  # bytes at most
+_BARE_DATE = 0.7  # of a byline, since the entries of a list have dates too
 _DATED = re.compile(r"(?:19|20)\d\d\s?[-/.年]\s?\d\d?\s?[-/.月]\s?\d")
 _NOT_WORDS = re.compile(r"[\W_]+")
 _CANDIDATES = (Kind.PROSE, Kind.FRAGMENT)
@@ -48,20 +55,21 @@ def find_headline(head: Head, lines: list[Line], kinds: list[Kind]) -> Headline:
     stated = head.meta.get("articletitle")  # required of Chinese government sites
     titles = _Titles(head, stated)
     best, best_score = Headline(stated or titles.without_site()), _ENOUGH
-    for number, line in enumerate(lines):
-        if len(line.text) <= _MAX_LENGTH and _could_be_headline(line, kinds, number):
-            end = _end(line, number)
-            if end > number:
-                text = line.text if end == number + 1 else " ".join(part.text for part in lines[number:end])
-                score = titles.support(text) + _markup_score(line, kinds[number])
-                score += _BEFORE_BYLINE * _has_byline(lines, kinds, end)
-                score += _PER_CHARACTER * min(len(text), _LONG)
-                if score > best_score:
-                    best, best_score = Headline(" ".join(text.split()), number, end), score
+    candidates = (number for number, line in enumerate(lines) if _could_be_headline(line, kinds, number))
+    for number in islice(candidates, _MAX_CANDIDATES):
+        line = lines[number]
+        end = _end(line, number)
+        text = line.text if end == number + 1 else " ".join(part.text for part in lines[number:end])
+        score = titles.support(text) + _markup_score(line, kinds[number])
+        score += _BEFORE_BYLINE * _has_byline(lines, kinds, end) + _PER_CHARACTER * min(len(text), _LONG)
+        if score > best_score and 0 < len(text) <= _MAX_LENGTH:
+            best, best_score = Headline(" ".join(text.split()), number, end), score
     return best if best.text else _first_heading(lines, kinds)
 
 
 def _could_be_headline(line: Line, kinds: list[Kind], number: int) -> bool:
+    if len(line.text) > _MAX_LENGTH:
+        return False
     if kinds[number] in _CANDIDATES or line.box.heading:
         return True
     return kinds[number] is not Kind.BYLINE and Kind.BYLINE in kinds[number + 1 : number + 2]
@@ -79,20 +87,15 @@ class _Titles:
         bare = _bare(text)
         if len(bare) < 2:
             return _SITE_NAME
-        for title in self.whole:
-            if bare in title:
-                if self._is_site(text):
-                    return _IN_TITLE + _SITE_NAME
-                if (bare == title and len(self.parts) == 1) or self.title.startswith(f"{text}-"):
-                    return _IN_TITLE
-                if (
-                    2 * len(bare) >= len(title)
-                    or bare in self.bare_parts
-                    or (len(bare) > 8 and title.startswith(bare))
-                ):
-                    later_part = bare in self.bare_parts[1:] and not self._is_site(self.parts[0])
-                    return _IN_TITLE / 2 if later_part else _IN_TITLE
-        return 0
+        title = next((title for title in self.whole if bare in title), None)
+        if title is None:
+            return 0
+        if self._is_site(text):
+            return _IN_TITLE + _SITE_NAME
+        if bare in self.bare_parts[1:] and not self._is_site(self.parts[0]):
+            return _IN_TITLE / 2  # the section's name
+        opens = self.title.startswith(f"{text}-") or (len(bare) > _DISTINCTIVE and title.startswith(bare))
+        return _IN_TITLE if opens or 2 * len(bare) >= len(title) or bare in self.bare_parts else 0
 
     def without_site(self) -> str:
         parts = self.parts
@@ -102,7 +105,7 @@ class _Titles:
             rest = [part for part in parts[1:] if not self._is_site(part)]
             return max(rest, key=len) if rest else self.title
         # The headline may hold a separator itself, so only short parts come off its end.
-        last = max((n for n, part in enumerate(parts[:-1]) if len(part.encode()) > 30), default=0)
+        last = max((n for n, part in enumerate(parts[:-1]) if len(part.encode()) > _SECTION_SIZE), default=0)
         position = 0
         for part in parts[: last + 1]:
             position = self.title.index(part, position) + len(part)
@@ -139,10 +142,10 @@ def _has_byline(lines: list[Line], kinds: list[Kind], start: int) -> float:
     for distance, kind in enumerate(kinds[start : start + _BYLINE_REACH]):
         line = lines[start + distance]
         if kind is Kind.BYLINE or (
-            kind in (Kind.FRAGMENT, Kind.FIGURES) and line.size < 80 and _DATED.match(line.text)
+            kind in (Kind.FRAGMENT, Kind.FIGURES) and line.size < _DATE_LINE and _DATED.match(line.text)
         ):
-            return (1 if kind is Kind.BYLINE else 0.7) - distance / 10
-        if kind in (Kind.ENTRY, Kind.ITEM) or line.size > 150:
+            return (1 if kind is Kind.BYLINE else _BARE_DATE) - distance / 10
+        if kind in (Kind.ENTRY, Kind.ITEM) or line.size > _SUBTITLE:
             break
     return 0
 

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import re
 from enum import IntEnum
+from functools import cached_property
 from itertools import accumulate
 
-from focused.extract.html.outline import Line, Outline, Role
+from focused.extract.html.outline import Box, Line, Outline, Role
 
 _ENTRY = 30  # bytes; menus use a few words, and the entries of a list a headline
 _NOTE = 240  # a longer line is a paragraph, whatever phrase it holds
 _SENTENCE = 120  # a line so long is prose even with no punctuation
-_PAGER_LINES = 60
+_ASIDES = (Role.MENU, Role.ADVERT, Role.PAGER, Role.HIDDEN)
+_FEW_LINES = 24
 _WRAPPER_PROSE = 300
 _WRAPPER_SHARE = 0.7
 _WRAPPER_ENTRIES = 0.95
@@ -35,7 +37,8 @@ _FOOTER = re.compile(
     r"|Copyright\b|COPYRIGHT\b|copyright \(c\)|All [Rr]ights? [Rr]eserved|Powered [Bb]y"
 )
 _TRAIL = re.compile(
-    r"\W{0,3}(?:(?:您?(?:当前|现在|所在)的?(?:所在)?|[您你]的)位置|當前位置|位置\s?[:：]|You are here|(?:首 ?页|Home) ?-?[>»›/→]|首页 .{2,30}$"
+    r"\W{0,3}(?:(?:您?(?:当前|现在|所在)的?(?:所在)?|[您你]的)位置|當前位置|位置\s?[:：]|You are here"
+    r"|(?:首 ?页|Home) ?-?[>»›/→]|首页 .{2,30}$"
     r"|[上下前后]一[篇条则]|分享到|扫一扫|字[号体]\s?[:：]|(?:打印|关闭|返回|收藏|纠错|分享)(?:本页|此页|窗口|顶部)?(?:\W|$)"
     r"|(?:相关|热门|推荐)(?:阅读|推荐|新闻|文章)\W*$|友情链接|为[你您]推荐|猜你喜欢|(?:责任)?编辑\s?[:：])"
 )
@@ -44,7 +47,8 @@ _PAGER = re.compile(
     r"|^\W*(?:Next|Previous)\W*$|Previous.{0,40}Next"
 )
 _BYLINE = re.compile(
-    r"(?:[发發][布佈表稿]|更新|添加|创建|录入)(?:时间|時間|日期|者|人)\s?[:：]|(?:浏览|点击|访问|阅读)(?:次数|量|数|率)?\s?[:：]"
+    r"(?:[发發][布佈表稿]|更新|添加|创建|录入)(?:时间|時間|日期|者|人)\s?[:：]"
+    r"|(?:浏览|点击|访问|阅读|人气)(?:次数|量|数|率)?\s?[:：]"
     r"|[来來]源\s?[:：]|^(?:时间|日期)\s?[:：]\s?\d{4}-\d\d-\d\d(?: [\d:]+)?(?:$| [作编])|^(?:Posted|Published)(?: on|:)"
     r"|^\d{4}[-/年]\d\d[-/月]\d\d日? \d\d:\d\d(?::\d\d)? [^\W\d]{2,8}$"
 )
@@ -101,44 +105,58 @@ def _link_kind(line: Line) -> Kind:
 
 
 def _settle_asides(outline: Outline, kinds: list[Kind]) -> None:
-    """Believe a name such as "header", unless the element holds most of what the page has to say.
-
-    It does when a tag was left open, or when a layout names its wrapper after a part.
-    """
-    prose, entries = (_running_size(outline.lines, kinds, kind) for kind in (Kind.PROSE, Kind.ENTRY))
-    most_prose = max(_WRAPPER_PROSE, prose[-1] * _WRAPPER_SHARE)
-    nearly_all = max(_WRAPPER_PROSE, (prose[-1] + entries[-1]) * _WRAPPER_ENTRIES)
-    dated: list[int] = []
+    names = _Names(outline.lines, kinds)
     for box in outline.boxes:
-        box.aside = box.parent.aside if box.parent else None
+        box.aside = aside = box.parent.aside if box.parent else None
         role = box.role
-        if role is None or role is Role.TITLE or role is Role.ARTICLE or box.aside is Role.ADVERT:
+        if role is None or role not in _ASIDES or aside is role or aside is Role.ADVERT:
             continue
-        said, listed = prose[box.end] - prose[box.start], entries[box.end] - entries[box.start]
-        whole_page = box.end - box.start == len(kinds) and said > 0
-        is_wrapper = said >= most_prose or said + listed >= nearly_all or whole_page
-        if role is Role.PAGER:  # content that is split into pages gets such names too
-            is_wrapper = (
-                sum(line.size for line in outline.lines[box.start : min(box.end, box.start + _PAGER_LINES)])
-                > _NOTE
-            )
-            is_wrapper |= listed > 0 or said > 0
-        elif listed >= _WRAPPER_PROSE and prose[-1] - said < _WRAPPER_PROSE:  # menus have no dates
-            dated = dated or [0, *accumulate(bool(_DATE.search(line.text)) for line in outline.lines)]
-            is_wrapper |= dated[box.end] - dated[box.start] >= max(3, dated[-1] * _WRAPPER_SHARE)
-        if (not is_wrapper or _ends_page(box.start, box.end, kinds)) and (
-            box.aside is None or role is not Role.HIDDEN
-        ):
+        if (aside is None or role is not Role.HIDDEN) and names.believe(box):
             box.aside = role
 
 
-def _ends_page(start: int, end: int, kinds: list[Kind]) -> bool:
-    """Whether the lines are a true footer, which on an empty page does hold most of the words."""
-    return start > 0 and end - start <= 20 and Kind.FOOTER in kinds[start:end]
+class _Names:
+    """Checks what an element calls itself against what it holds.
 
+    A "header" holds the whole page when a tag was left open, or when a layout names its wrapper
+    after a part.
+    """
 
-def _running_size(lines: list[Line], kinds: list[Kind], wanted: Kind) -> list[int]:
-    return [
-        0,
-        *accumulate([line.size if kind is wanted else 0 for line, kind in zip(lines, kinds, strict=True)]),
-    ]
+    def __init__(self, lines: list[Line], kinds: list[Kind]) -> None:
+        self.lines, self.kinds = lines, kinds
+        self.prose, self.entries = self._running_size(Kind.PROSE), self._running_size(Kind.ENTRY)
+
+    def believe(self, box: Box) -> bool:
+        start, end = box.start, box.end
+        said, listed = self.prose[end] - self.prose[start], self.entries[end] - self.entries[start]
+        few = self.kinds[start:end] if end - start <= _FEW_LINES else []
+        if box.role is Role.PAGER:  # text that is split into pages gets such names too
+            return (
+                not said and not listed and any(line.links for line in self.lines[start : start + len(few)])
+            )
+        if start > 0 and Kind.FOOTER in few:  # on an empty page, the footer does hold most of the words
+            return True
+        if box.role is Role.MENU and Kind.BYLINE in few and Kind.ITEM not in few[2:]:  # the article's header
+            return end == len(self.kinds)
+        return not self._holds_the_page(box, said, listed)
+
+    def _holds_the_page(self, box: Box, said: int, listed: int) -> bool:
+        all_said, all_listed = self.prose[-1], self.entries[-1]
+        if said + listed < _WRAPPER_PROSE:
+            return said > 0 and box.end - box.start == len(self.kinds)
+        if said >= max(_WRAPPER_PROSE, all_said * _WRAPPER_SHARE):
+            return True
+        if said + listed >= (all_said + all_listed) * _WRAPPER_ENTRIES:
+            return True
+        if all_said - said >= _WRAPPER_PROSE:
+            return False
+        dated = self._dated[box.end] - self._dated[box.start]  # menus have no dates
+        return dated >= max(3, self._dated[-1] * _WRAPPER_SHARE)
+
+    @cached_property
+    def _dated(self) -> list[int]:
+        return [0, *accumulate(bool(_DATE.search(line.text[:_NOTE])) for line in self.lines)]
+
+    def _running_size(self, wanted: Kind) -> list[int]:
+        pairs = zip(self.lines, self.kinds, strict=True)
+        return [0, *accumulate([line.size if kind is wanted else 0 for line, kind in pairs])]

@@ -1,5 +1,7 @@
 """Turns the addresses on a page into links, each with its region, block and context."""
 
+# ruff: noqa: SIM905 (as literals, the lists of names would take a line a word)
+
 from __future__ import annotations
 
 import re
@@ -26,6 +28,10 @@ _ADVERT_HOST = re.compile(
 _ITEM_TAGS = frozenset({"li", "tr", "dl", "figure", "article"})
 
 
+# Looking up a member of an enum is slow enough to show in a loop over links.
+_MEDIA, _MENU, _CONTENT, _NAVIGATION = Via.MEDIA, Role.MENU, Region.CONTENT, Region.NAVIGATION
+
+
 class Linker:
     """Makes the links of one page."""
 
@@ -42,31 +48,35 @@ class Linker:
             *((href, "", later) for href in self.head.possible_moves),
         ):
             url = urls.resolve(href, self.base, self.encoding)
-            if url and url != self.url and not urls.is_media(url) and urls.suffix(url) not in _ASSETS:
-                region = Region.CONTENT if via is Via.REDIRECT or anchor else Region.NAVIGATION
-                if urls.suffix(url) in _DOCUMENTS:
-                    region = Region.CONTENT
+            if url and url != self.url and _nature(url) in ("page", "document"):
+                is_content = via is Via.REDIRECT or anchor or _nature(url) == "document"
+                region = Region.CONTENT if is_content else Region.NAVIGATION
                 links.append(Link(url, anchor, via=via, region=region))
         return links
 
     def from_body(self, outline: Outline, kinds: list[Kind], content: Content) -> list[Link]:
-        links = []
+        links, base, encoding = [], self.base, self.encoding
         for mention in outline.mentions:
-            url = mention.href and urls.resolve(mention.href, self.base, self.encoding)
+            if mention.via is _MEDIA and mention.box.aside is _MENU:
+                continue
+            url = mention.href and urls.resolve(mention.href, base, encoding)
             if not url or (nature := _nature(url)) == "asset":
                 continue
-            region = Region.ADVERT if nature == "advert" else _region(mention, kinds, content, nature)
-            via = Via.MEDIA if nature == "media" else mention.via
-            if via is Via.MEDIA and region is not Region.CONTENT:
+            if nature == "advert":
+                region = Region.ADVERT
+            else:
+                region = (
+                    _NAVIGATION if mention.box.aside is _MENU else _region(mention, kinds, content, nature)
+                )
+            via = _MEDIA if nature == "media" else mention.via
+            if via is _MEDIA and region is not _CONTENT:
                 continue
             context = mention.context
-            if not context and region is Region.CONTENT:
+            if not context and region is _CONTENT:
                 context = _item_context(mention, outline) or (
                     _caption(mention, outline) if via is Via.MEDIA else ""
                 )
-            links.append(
-                Link(url, mention.anchor, mention.label, context, via, region, f"{mention.box.path:08x}")
-            )
+            links.append(Link(url, mention.anchor, mention.label, context, via, region, mention.box.path))
         return links
 
 
@@ -84,8 +94,6 @@ def _region(mention: Mention, kinds: list[Kind], content: Content, nature: str) 
     box, line = mention.box, mention.line
     if box.aside is Role.ADVERT:
         return Region.ADVERT
-    if box.aside is Role.MENU:
-        return Region.NAVIGATION
     if box.aside is Role.PAGER or nature == "document":  # attachments often follow the article's container
         return Region.CONTENT
     if mention.anchor and line < len(kinds):

@@ -4,6 +4,8 @@ For each tag, an HTML parser searches its stack of open elements, and after each
 reopens every formatting element that was left open. This follows both roughly, in linear time.
 """
 
+# ruff: noqa: SIM905 (as literals, the lists of names would take a line a word)
+
 from __future__ import annotations
 
 import re

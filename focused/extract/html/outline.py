@@ -29,7 +29,7 @@ class Box:
 
     tag: str
     parent: Box | None
-    path: int  # a hash of the tags and classes from the body down
+    path: str  # a hash of the tags and classes from the body down
     role: Role | None
     start: int
     end: int = 0

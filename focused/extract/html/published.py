@@ -1,5 +1,7 @@
 """The day that a page was published: from its byline, its metadata, its address or its signature."""
 
+# ruff: noqa: SIM905 (as literals, the lists of names would take a line a word)
+
 from __future__ import annotations
 
 import re

@@ -44,10 +44,11 @@ class Look(Enum):
 
 
 @lru_cache(16384)
-def describe(parent_path: int, tag: str, classes: str, name: str) -> tuple[int, Role | None]:
+def describe(parent_path: str, tag: str, classes: str, name: str) -> tuple[str, Role | None]:
     """A block element's path and role."""
     first = "" if tag in _ITEMS else _DIGITS.sub("", classes.strip().partition(" ")[0] or name)
-    return crc32(f"{tag}.{first}".encode(), parent_path), _role(tag, classes, name)
+    path = crc32(f"{parent_path}>{tag}.{first}".encode())
+    return f"{path:08x}", _role(tag, classes, name)
 
 
 @lru_cache(4096)

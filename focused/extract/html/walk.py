@@ -1,5 +1,7 @@
 """The one pass over a parsed tree. It runs for every node of every page, so it is written for speed."""
 
+# ruff: noqa: SIM905 (as literals, the lists of names would take a line a word)
+
 from __future__ import annotations
 
 import re
@@ -55,7 +57,7 @@ def walk(body: LexborNode) -> Outline:
 
 class _Walk:
     def __init__(self) -> None:
-        self.box = Box("body", None, 0, None, 0)
+        self.box = Box("body", None, "", None, 0)
         self.outline = Outline([self.box])
         self.lines = self.outline.lines
         self.pieces: list[str] = []  # all text so far; the rest of the state points into it
@@ -100,8 +102,13 @@ class _Walk:
             if box.role is _MENU and embedded.CLICKABLE.isdisjoint(attributes) and self.took_menu(node):
                 return None
         elif tag == "a":
-            self.stack.append((node.next, self.close_link, self.open_anchor(attributes)))
-            return child
+            link = self.open_anchor(attributes)
+            if child is None or (text := child.text_content) is None or child.next is not None:
+                self.stack.append((node.next, self.close_link, link))
+                return child
+            self.pieces.append(text)
+            self.close_link(link)
+            return node.next
         elif look is _HIDDEN_LOOK and child is not None and child.is_text_node and child.next is None:
             return node.next
         else:
@@ -154,8 +161,7 @@ class _Walk:
             return False
         box, number = self.box, len(self.lines)
         self.outline.mentions += [
-            Mention(href, _LINK, box, number, label and " ".join(label.split())[:MAX_ANCHOR], anchor)
-            for href, anchor, label in links
+            Mention(href, _LINK, box, number, label, anchor) for href, anchor, label in links
         ]
         if text := " ".join([anchor for _, anchor, _ in links if anchor]):
             size = len(text.encode())
@@ -277,7 +283,9 @@ class _Walk:
             gaps.append("".join(pieces[position : link.start]))
             position = len(pieces) if link is self.link else max(position, link.end)
         gaps.append("".join(pieces[position:]))
-        own = " ".join("".join(gaps).split())
+        own = "".join(gaps).strip()
+        if "  " in own or "\n" in own or "\t" in own or "\xa0" in own:
+            own = " ".join(own.split())
         if not own:
             return size, True
         for number, link in enumerate(links):
