@@ -1,0 +1,56 @@
+"""Removes content codings as leniently as a browser does, and refuses bombs."""
+
+from __future__ import annotations
+
+from typing import Self
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured, ResponseDataLossError
+from scrapy.http import Response
+from scrapy.responsetypes import responsetypes
+
+from focused.downloadermiddlewares.base import ROBOTS, refuse, too_large
+from focused.network import codings
+
+# Scrapy's default DOWNLOAD_MAXSIZE is a gigabyte, which a megabyte of gzip can fill.
+MAX_UNPACKED = 128 * 1024 * 1024
+
+
+class LenientCompressionMiddleware:
+    """Takes the place of Scrapy's HttpCompressionMiddleware."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+        stated = crawler.settings.getpriority("DOWNLOAD_MAXSIZE")
+        self._max_size = crawler.settings.getint("DOWNLOAD_MAXSIZE") if stated else MAX_UNPACKED
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not crawler.settings.getbool("COMPRESSION_ENABLED"):
+            raise NotConfigured
+        return cls(crawler)
+
+    def process_request(self, request: Request) -> None:
+        request.headers.setdefault(b"Accept-Encoding", codings.ACCEPTED)
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        labels = response.headers.getlist(b"Content-Encoding")
+        if not labels or not response.body:
+            return response
+        limit = request.meta.get("download_maxsize", self._max_size)
+        try:
+            body = codings.unpack(response.body, b",".join(labels), limit)
+        except codings.TooLarge as error:
+            if not request.meta.get(ROBOTS):
+                raise refuse(self.crawler, request, too_large(limit)) from None
+            body = error.head
+        except codings.Damaged as error:
+            if 200 <= response.status < 300:
+                raise ResponseDataLossError(f"{response.url}: {error}") from None
+            body = b""  # the status of a redirect or an error is the answer, whatever its body
+        headers = response.headers.copy()
+        del headers[b"Content-Encoding"]
+        cls = responsetypes.from_args(headers=headers, url=response.url, body=body)
+        kept = {name: getattr(response, name) for name in Response.attributes}
+        return cls(**kept | {"headers": headers, "body": body})

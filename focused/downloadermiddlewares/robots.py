@@ -1,0 +1,227 @@
+"""Fetches and obeys robots.txt by RFC 9309, with Crawl-delay."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from collections import OrderedDict
+from time import monotonic
+from typing import NamedTuple, Self
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.downloadermiddlewares.retry import get_retry_request
+from scrapy.exceptions import IgnoreRequest, NotConfigured
+from scrapy.http import Response
+from scrapy.http.request import NO_CALLBACK
+
+from focused import urls
+from focused.downloadermiddlewares.base import ROBOTS, Refused, host_of, manages_itself, refuse
+from focused.network.faults import retry_after
+from focused.network.internals import hold_slot_delay
+from focused.policy import robots
+from focused.policy.robots import Robots
+from focused.records import Refusal
+from focused.signals import robots_read
+
+logger = logging.getLogger(__name__)
+
+LIFETIME = 24 * 3600.0  # section 2.4
+STALE_LIFETIME = 600.0  # how long an old copy serves before an unreachable file is asked for again
+MAX_REDIRECTS = 5  # section 2.3.1.2
+MAX_DOWNLOAD = 8 * robots.MAX_BYTES  # Scrapy's handlers drop a body at the limit, so leave them room
+MAX_ORIGINS = 20_000
+MAX_RULES = 200_000
+MAX_PAUSE = 60.0  # on the stock scheduler, a request that waits out Retry-After holds a download slot
+
+_REDIRECTS = frozenset({301, 302, 303, 307, 308})
+_INHERITED_META = ("proxy", "bindaddress", "download_slot", "download_timeout", "ftp_user", "ftp_password")
+
+
+class RobotsUnreachable(Exception):
+    """robots.txt gave a 429, a 5xx or no answer, so nothing on its origin may be fetched for now."""
+
+    def __init__(
+        self, cause: BaseException | None = None, status: int | None = None, retry_after: str | None = None
+    ) -> None:
+        super().__init__(cause, status, retry_after)
+        self.cause, self.status, self.retry_after = cause, status, retry_after
+
+    def __str__(self) -> str:
+        if self.status:
+            return f"robots.txt answered {self.status}"
+        return f"robots.txt could not be fetched: {str(self.cause) or type(self.cause).__name__}"
+
+
+class _Answered(IgnoreRequest):
+    """Carries robots.txt past the engine, which would count a response towards CLOSESPIDER_PAGECOUNT."""
+
+    def __init__(self, response: Response) -> None:
+        self.response = response
+
+
+class _Copy(NamedTuple):
+    robots: Robots
+    expires: float
+
+
+class RobotsCache:
+    """The rules of the origins used last, bounded by their number and by their size."""
+
+    def __init__(self, max_origins: int = MAX_ORIGINS, max_rules: int = MAX_RULES) -> None:
+        self._max_origins, self._max_rules = max_origins, max_rules
+        self._copies: OrderedDict[str, _Copy] = OrderedDict()
+        self._delays: dict[str, dict[str, float]] = {}  # by host, then origin
+        self._rules = 0
+
+    def get(self, origin: str) -> _Copy | None:
+        if copy := self._copies.get(origin):
+            self._copies.move_to_end(origin)
+        return copy
+
+    def put(self, origin: str, rules: Robots, expires: float) -> None:
+        if origin in self._copies:
+            self._drop(origin)
+        self._copies[origin] = _Copy(Robots(rules.rules, rules.delay), expires)
+        self._rules += len(rules.rules)
+        if rules.delay:
+            self._delays.setdefault(urls.host(origin), {})[origin] = rules.delay
+        while len(self._copies) > self._max_origins or (
+            self._rules > self._max_rules and len(self._copies) > 1
+        ):
+            self._drop(next(iter(self._copies)))
+
+    def delay(self, host: str) -> float:
+        """The longest Crawl-delay among the host's schemes and ports."""
+        return max(self._delays[host].values()) if host in self._delays else 0.0
+
+    def _drop(self, origin: str) -> None:
+        rules, host = self._copies.pop(origin).robots, urls.host(origin)
+        self._rules -= len(rules.rules)
+        if rules.delay:
+            del self._delays[host][origin]
+            if not self._delays[host]:
+                del self._delays[host]
+
+
+class RobotsMiddleware:
+    lifetime = LIFETIME
+
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+        self.agent = crawler.settings.get("ROBOTSTXT_USER_AGENT") or robots.TOKEN
+        self._cache = RobotsCache()
+        self._reading: dict[str, asyncio.Task[Robots]] = {}
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        # Scrapy's default is False, but whoever lists this middleware means it unless they say otherwise.
+        if crawler.settings.getpriority("ROBOTSTXT_OBEY") and not crawler.settings.getbool("ROBOTSTXT_OBEY"):
+            raise NotConfigured
+        return cls(crawler)
+
+    async def process_request(self, request: Request) -> None:
+        if request.meta.get(ROBOTS) or request.meta.get("dont_obey_robotstxt") or host_of(request) is None:
+            return
+        origin = urls.origin(request.url).lower()
+        copy = self._cache.get(origin)
+        rules = copy.robots if copy and monotonic() < copy.expires else await self._wait_for(origin, request)
+        if refusal := rules.refusal(request.url):
+            raise refuse(self.crawler, request, refusal)
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if request.meta.get(ROBOTS):
+            raise _Answered(response)
+        return response
+
+    async def process_exception(self, request: Request, exception: Exception) -> Request | None:
+        """Scrapy's retry middleware does not know RobotsUnreachable, so other spiders are served here."""
+        if not isinstance(exception, RobotsUnreachable) or manages_itself(self.crawler):
+            return None
+        if self.crawler.settings.getbool("RETRY_ENABLED") and not request.meta.get("dont_retry"):
+            assert self.crawler.spider
+            if again := get_retry_request(
+                request, spider=self.crawler.spider, reason="robots.txt unreachable"
+            ):
+                await asyncio.sleep(min(retry_after(exception.retry_after) or 0, MAX_PAUSE))
+                return again
+        raise refuse(self.crawler, request, Refusal("robots", str(exception))) from exception
+
+    async def _wait_for(self, origin: str, request: Request) -> Robots:
+        if origin not in self._reading:
+            self._reading[origin] = asyncio.create_task(self._read(origin, request))
+        try:
+            return await asyncio.shield(self._reading[origin])
+        except Refused as refused:
+            raise refuse(self.crawler, request, refused.refusal) from None
+
+    async def _read(self, origin: str, page: Request) -> Robots:
+        try:
+            rules = await self._fetch(origin, page)
+        except RobotsUnreachable:
+            stale = self._cache.get(origin)
+            if not stale:
+                raise
+            self._cache.put(origin, stale.robots, monotonic() + STALE_LIFETIME)
+            return stale.robots
+        finally:
+            del self._reading[origin]
+        self._cache.put(origin, rules, monotonic() + self.lifetime)
+        host = urls.host(origin)
+        self.crawler.signals.send_catch_log(
+            robots_read, host=host, delay=self._cache.delay(host), sitemaps=list(rules.sitemaps)
+        )
+        if rules.delay:
+            # Connected late, these cost other crawls nothing, and run after AutoThrottle has had its say.
+            self.crawler.signals.connect(self._hold_delay, signals.request_reached_downloader)
+            self.crawler.signals.connect(self._hold_delay, signals.response_downloaded)
+            self._hold_delay(page)
+        return rules
+
+    async def _fetch(self, origin: str, page: Request) -> Robots:
+        """A file that no redirect within the limits leads to is unavailable, as after a 404."""
+        url: str | None = f"{origin}/robots.txt"
+        for hop in range(MAX_REDIRECTS + 1):
+            if url is None:
+                break
+            try:
+                response = await self._download(url, page)
+            except IgnoreRequest as refused:
+                if not hop:
+                    raise
+                logger.info("%s/robots.txt redirects to %s, which is not followed (%s)", origin, url, refused)
+                break
+            if response.status == 429 or response.status >= 500:
+                wait = response.headers.get("Retry-After")
+                raise RobotsUnreachable(None, response.status, wait.decode("latin-1") if wait else None)
+            if 200 <= response.status < 300:
+                return robots.parse(response.body, self.agent, url)
+            location = response.headers.get("Location") if response.status in _REDIRECTS else None
+            url = urls.resolve_location(location, url) if location else None
+        return Robots()
+
+    async def _download(self, url: str, page: Request) -> Response:
+        meta = {key: page.meta[key] for key in _INHERITED_META if key in page.meta}
+        if urls.host(url) != host_of(page):
+            meta = {
+                key: value for key, value in meta.items() if not key.startswith(("ftp_", "download_slot"))
+            }
+        meta |= dict.fromkeys(
+            (ROBOTS, "dont_obey_robotstxt", "dont_redirect", "dont_retry", "verbatim_url"), True
+        )
+        meta["download_maxsize"] = MAX_DOWNLOAD
+        request = Request(url, meta=meta, callback=NO_CALLBACK)
+        if "proxy" in meta and (credentials := page.headers.get("Proxy-Authorization")):
+            request.headers["Proxy-Authorization"] = credentials
+        try:
+            return await self.crawler.engine.download_async(request)
+        except _Answered as answered:
+            return answered.response
+        except IgnoreRequest:
+            raise
+        except Exception as error:
+            raise RobotsUnreachable(error) from error
+
+    def _hold_delay(self, request: Request) -> None:
+        if delay := self._cache.delay(host_of(request) or ""):
+            hold_slot_delay(self.crawler, request, delay)

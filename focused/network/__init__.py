@@ -1,0 +1,1 @@
+"""Names, connections and transfers: the resolver and the download handlers."""

@@ -1,0 +1,44 @@
+"""Names what went wrong with a download, whichever handler made it."""
+
+from __future__ import annotations
+
+import re
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+
+from scrapy import exceptions
+
+
+class CertificateError(Exception):
+    """No trusted TLS connection could be made. Trying again would change nothing."""
+
+
+_FAULTS: tuple[tuple[type[BaseException], str], ...] = (
+    (CertificateError, "certificate"),
+    (exceptions.CannotResolveHostError, "dns"),
+    (exceptions.DownloadConnectionRefusedError, "connect"),
+    (exceptions.DownloadTimeoutError, "timeout"),
+    (exceptions.ResponseDataLossError, "broken"),
+    (exceptions.DownloadFailedError, "broken"),
+    (TimeoutError, "timeout"),
+    (ConnectionRefusedError, "connect"),
+    (ConnectionError, "broken"),
+)
+
+
+def fault_of(exception: BaseException) -> str:
+    """One of dns, connect, timeout, certificate, broken and error. RobotsUnreachable is named by its cause."""
+    cause = getattr(exception, "cause", None) or exception
+    return next((fault for kind, fault in _FAULTS if isinstance(cause, kind)), "error")
+
+
+def retry_after(header: str | None) -> float | None:
+    """The seconds that a Retry-After header asks for, or None if it says nothing that can be read."""
+    value = (header or "").strip()
+    if re.fullmatch(r"[0-9]{1,12}(\.[0-9]+)?", value):
+        return float(value)
+    try:
+        moment = parsedate_to_datetime(value)
+        return max(0.0, (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
+    except (ValueError, OverflowError, IndexError):
+        return None

@@ -1,0 +1,46 @@
+"""Every use of what Scrapy does not document. Check this file when Scrapy is upgraded."""
+
+from __future__ import annotations
+
+from pydispatch.dispatcher import getAllReceivers
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.resolver import CachingHostnameResolver, dnscache
+from scrapy.settings import BaseSettings
+from scrapy.utils.misc import load_object
+from twisted.internet.address import IPv4Address, IPv6Address
+
+_PINS_KEPT = 10_000
+
+
+def hold_slot_delay(crawler: Crawler, request: Request, delay: float) -> None:
+    """Make the request's downloader slot wait at least `delay`, even at the low end of its jitter."""
+    downloader = crawler.engine.downloader
+    if slot := downloader.slots.get(downloader.get_slot_key(request)):
+        slot.delay = max(slot.delay, delay)
+        slot.jitter = min(slot.jitter, 1 - delay / slot.delay)
+
+
+def has_receivers(crawler: Crawler, signal: object) -> bool:
+    """Cheaper than sending a signal that nobody listens to."""
+    return any(True for _ in getAllReceivers(crawler.signals.sender, signal))
+
+
+class StockResolver:
+    """Writes checked addresses into the cache that Scrapy's own handlers read, so they look nothing up."""
+
+    def __init__(self, settings: BaseSettings) -> None:
+        name = "DNS_RESOLVER" if settings.getpriority("DNS_RESOLVER") else "TWISTED_DNS_RESOLVER"
+        resolver = load_object(settings[name])
+        self._takes_lists = isinstance(resolver, type) and issubclass(resolver, CachingHostnameResolver)
+
+    def pin(self, host: str, addresses: tuple[str, ...]) -> None:
+        # A pin must outlast the request's wait in its slot, even with DNSCACHE_ENABLED off.
+        dnscache.limit = max(dnscache.limit or 0, _PINS_KEPT)
+        dnscache.pop(host, None)
+        if self._takes_lists:
+            dnscache[host] = [
+                (IPv6Address if ":" in one else IPv4Address)("TCP", one, 0) for one in addresses
+            ]
+        else:
+            dnscache[host] = next((one for one in addresses if ":" not in one), addresses[0])

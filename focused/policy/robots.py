@@ -1,0 +1,177 @@
+"""Reads robots.txt by RFC 9309.
+
+Rules and addresses are compared as bytes, because a site's Chinese paths may be escaped in UTF-8 or
+in GBK, whichever encoding its robots.txt was saved in.
+"""
+
+from __future__ import annotations
+
+import codecs
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from focused import urls
+from focused.records import Refusal
+from focused.text.decode import decode
+
+TOKEN = "focused"
+MAX_BYTES = 512 * 1024  # section 2.5 asks for at least 500 KiB
+MAX_DELAY = 300.0  # a day's Crawl-delay would park a request in the downloader for a day
+
+_LINE = re.compile(r"[ \t]*([A-Za-z][A-Za-z _-]{2,15}?)(?:[ \t]*[:：]|[ \t]+(?=[/*]|\S+\s*$))(.*)")
+_LINE_END = re.compile(r"\r\n?|\n")
+_PRODUCT = re.compile(r"[A-Za-z_-]+|\*(?!\S)")
+_NUMBER = re.compile(r"\d*\.?\d+")
+_TORN_MARK = re.compile(rb"\A\xef\xbb?(?=[A-Za-z#\s])")
+_ESCAPE = re.compile(rb"%([0-9A-Fa-f]{2})")
+_RESERVED = b"%/?#&=+;"  # escaped, these mean something else than when bare (section 2.2.2)
+_KEYS = {
+    "useragent": "agent",
+    "allow": "allow",
+    "crawldelay": "delay",
+    "sitemap": "sitemap",
+} | dict.fromkeys(("disallow", "dissallow", "dissalow", "disalow", "diasllow", "disallaw"), "disallow")
+
+
+class _Rule(NamedTuple):
+    length: int
+    allows: bool
+    prefix: bytes
+    pieces: tuple[bytes, ...]  # what follows each wildcard
+    anchored: bool
+    written: str
+
+    def matches_rest(self, path: bytes) -> bool:
+        """Whether a path that starts with the prefix matches. No backtracking, however many wildcards."""
+        position = len(self.prefix)
+        if not self.pieces:
+            return not self.anchored or position == len(path)
+        for piece in self.pieces[:-1]:
+            position = path.find(piece, position)
+            if position < 0:
+                return False
+            position += len(piece)
+        last = self.pieces[-1]
+        return path.endswith(last, position) if self.anchored else path.find(last, position) >= 0
+
+
+@dataclass(frozen=True)
+class Robots:
+    """What one robots.txt asks of one crawler. With no arguments, it allows everything."""
+
+    rules: tuple[_Rule, ...] = ()  # in order of precedence
+    delay: float = 0.0
+    sitemaps: tuple[str, ...] = ()
+
+    def refusal(self, url: str) -> Refusal | None:
+        if not self.rules:
+            return None
+        path = _unescape(_target(url).encode(errors="replace"))
+        if path == b"/robots.txt":
+            return None
+        for rule in self.rules:
+            if path.startswith(rule.prefix) and rule.matches_rest(path):
+                return None if rule.allows else Refusal("robots", f"Disallow: {rule.written}")
+        return None
+
+
+@dataclass
+class _Group:
+    agents: set[str] = field(default_factory=set)
+    paths: list[tuple[bool, str]] = field(default_factory=list)
+    delays: list[tuple[frozenset[str], float]] = field(default_factory=list)
+
+
+def parse(data: bytes, agent: str = TOKEN, url: str = "") -> Robots:
+    """The rules for `agent`. `url` is where the file was found, against which sitemaps are resolved."""
+    text, encoding = decode(_TORN_MARK.sub(b"", data[:MAX_BYTES]))
+    lines = _LINE_END.split(text)
+    if len(data) > MAX_BYTES:
+        lines.pop()  # half a rule would cover more than the whole one
+    groups: list[_Group] = []
+    sitemaps = []
+    for key, value in _records(lines):
+        if key == "sitemap":
+            sitemaps.append(urls.resolve(value, url) if value else None)
+        elif key == "agent":
+            if not groups or groups[-1].paths:
+                groups.append(_Group())
+            groups[-1].agents.add(_product(value))
+        elif groups and key == "delay":
+            # Crawl-delay ends no group (section 2.2.4), but is meant only for the agents named above it.
+            if number := _NUMBER.match(value):
+                groups[-1].delays.append((frozenset(groups[-1].agents), float(number[0])))
+        elif groups:
+            groups[-1].paths.append((key == "allow", value))
+
+    name = _product(agent)
+    if not name or not any(name in group.agents for group in groups):
+        name = "*"
+    ours = [group for group in groups if name in group.agents]
+    rules = {
+        rule for group in ours for allows, path in group.paths for rule in _rules(allows, path, encoding)
+    }
+    delay = max((delay for group in ours for agents, delay in group.delays if name in agents), default=0.0)
+    return Robots(
+        tuple(sorted(rules, reverse=True)),  # the longest first, and Allow wins a tie
+        min(delay, MAX_DELAY),
+        tuple(dict.fromkeys(filter(None, sitemaps))),
+    )
+
+
+def _records(lines: list[str]) -> Iterator[tuple[str, str]]:
+    for line in lines:
+        match = _LINE.match(line.partition("#")[0])
+        if match and (key := _KEYS.get(re.sub("[ _-]", "", match[1].lower()))):
+            yield key, match[2].strip()
+
+
+def _product(agent: str) -> str:
+    match = _PRODUCT.match(agent)
+    return match[0].lower() if match else ""
+
+
+def _rules(allows: bool, written: str, encoding: str) -> Iterator[_Rule]:
+    if not written:
+        return
+    parts = written.removesuffix("$").split("*")
+    literal = [_unescape(part.encode(errors="replace")) for part in parts]
+    spellings = {tuple(literal)}
+    if not all(map(bytes.isascii, literal)):
+        spellings.update(_respelled(literal, encoding))
+    length = sum(map(len, literal)) + written.count("*") + written.endswith("$")
+    for prefix, *pieces in spellings:
+        yield _Rule(length, allows, prefix, tuple(pieces), written.endswith("$"), written)
+
+
+def _respelled(literal: list[bytes], encoding: str) -> Iterator[tuple[bytes, ...]]:
+    """The same characters in the other encodings that the site's addresses may use."""
+    try:
+        parts = [part.decode() for part in literal]
+    except UnicodeDecodeError:
+        parts = [part.decode("gb18030", "replace") for part in literal]
+    own = "utf-8" if codecs.lookup(encoding).name.startswith("utf") else encoding
+    for codec in {"utf-8", "gb18030", own}:
+        with suppress(UnicodeEncodeError):
+            yield tuple(part.encode(codec) for part in parts)
+            # A browser writes the path in UTF-8 but the query in the page's encoding.
+            path, mark, query = "\n".join(parts).partition("?")
+            yield tuple((path.encode() + (mark + query).encode(codec)).split(b"\n"))
+
+
+def _target(url: str) -> str:
+    """The path and query."""
+    place, mark, query = url.partition("#")[0].partition("?")
+    return f"/{place.partition('://')[2].partition('/')[2]}{mark}{query}"
+
+
+def _unescape(data: bytes) -> bytes:
+    return _ESCAPE.sub(_byte, data) if b"%" in data else data
+
+
+def _byte(escape: re.Match[bytes]) -> bytes:
+    byte = bytes.fromhex(escape[1].decode())
+    return escape[0].upper() if byte in _RESERVED else byte
