@@ -1,0 +1,32 @@
+"""Paragraphs from the lines of a fixed layout, which breaks Chinese in the middle of words."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+_MIN_COLUMNS = 36  # no body text is set narrower; a Chinese character takes two
+_FULL_SHARE = 0.85  # of a full line; a first line is indented
+_FULL_RANK = 0.8  # where among a page's lines, by width, a full one is found
+_ENDS = tuple("。！？：；.!?:")
+_ITEM = re.compile(
+    r"\s|[一二三四五六七八九十]{1,3}、|\d{1,2}[、.．](?!\d)|[（(][一二三四五六七八九十\d]{1,3}[）)]|[•●■◆]"
+)
+_ROW = re.compile(r"\t|[^\x00-\x7f] +[^\x00-\x7f]|\d +\d")
+
+
+def paragraphs(lines: list[str]) -> Iterator[str]:
+    """A line runs on if it is full, stops in mid-sentence, and is not a table's row."""
+    lines = [line.rstrip() for line in lines if line.strip()]
+    widths = [2 * len(line) - len(line.encode("ascii", "ignore")) for line in lines]
+    if not lines:
+        return
+    full = max(_MIN_COLUMNS, _FULL_SHARE * sorted(widths)[int(_FULL_RANK * len(widths))])
+    pieces = []
+    for line, width, following in zip(lines, widths, [*lines[1:], " "], strict=True):
+        pieces.append(line)
+        if width < full or line.endswith(_ENDS) or _ROW.search(line) or _ITEM.match(following):
+            yield "".join(pieces)
+            pieces = []
+        elif line[-1].isascii() and line[-1] not in "-/" and following[0].isascii():
+            pieces.append(" ")
