@@ -122,3 +122,47 @@ class Ranked(NamedTuple):
     priority: float
     evidence: bytes
     link: Link | None  # the mention to remember, or None if an earlier page had a better one
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """A server's answer, with the request that drew it. The body has had its content coding removed."""
+
+    status: int
+    headers: tuple[tuple[bytes, bytes], ...] = ()
+    body: bytes = b""
+    request_headers: tuple[tuple[bytes, bytes], ...] = ()
+    protocol: str = "HTTP/1.1"
+    address: str = ""
+    started: float = 0.0  # seconds since the epoch
+    seconds: float = 0.0
+
+    def header(self, name: str) -> bytes:
+        wanted = name.lower().encode()
+        return next((value for key, value in self.headers if key.lower() == wanted), b"")
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """One thing that happened to an address: a fetch, a failed try or a refusal."""
+
+    time: float
+    key: int
+    url: str
+    outcome: str  # kept, unchanged, redirect, or the rule or fault that stopped it
+    detail: str = ""
+    hops: str = ""
+    referrer: str | None = None
+    seed: str | None = None
+    reply: Reply | None = None
+    page: Page | None = None
+    relevance: float | None = None
+    tries: int = 1
+
+    @property
+    def content_type(self) -> str:
+        """By content where the body was read, or else as the server gave it."""
+        if self.page:
+            return self.page.content_type
+        stated = self.reply.header("Content-Type") if self.reply else b""
+        return stated.partition(b";")[0].strip().lower().decode("ascii", "ignore").replace("\0", "")

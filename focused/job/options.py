@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import dataclasses
 import ipaddress
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 from focused.errors import InputError
 from focused.policy import values
@@ -15,6 +16,7 @@ from focused.policy.values import option
 
 PREFIX = "FOCUSED_"
 
+T = TypeVar("T")
 Network = ipaddress.IPv4Network | ipaddress.IPv6Network | str
 
 
@@ -44,6 +46,8 @@ def _hosts(value: Any) -> str | dict[str, Any]:
 
 @dataclass(frozen=True)
 class Options:
+    topic: str | None = option(None, str)
+    words: str | None = option(None, values.text)
     threshold: float = option(0.5, values.number(0, 1))
     tunnel: int = option(3, values.whole())
     duplicates: str = option("drop", values.choice("drop", "keep"))
@@ -58,11 +62,61 @@ class Options:
     hosts: str | dict[str, Any] | None = option(None, _hosts)
 
     extractors: tuple[Any, ...] = option((), values.many(lambda path_or_class: path_or_class))
+    media: tuple[str, ...] = option((), values.many(values.choice("image", "audio", "video")))
+
+    archive: str = option("kept", values.choice("kept", "all", "none"))
+    archive_size: int = option(1024**3, values.size)
+    mirror: str = option("none", values.choice("none", "attachments", "kept", "all"))
+    checkpoint_interval: float = option(3600.0, values.duration)
+
+    max_pages: int = option(0, values.whole())
+    max_bytes: int = option(0, values.size)
+    bandwidth: int = option(0, values.size)
+    patience: float = option(600.0, values.duration)
+    revisit: float = option(86400.0, values.duration)
+
+    jobs: str = option("jobs", str)
 
     @classmethod
     def from_settings(cls, settings: Mapping[Any, Any]) -> Options:
         written = {name: settings[name] for name in settings if str(name).startswith(PREFIX)}
-        try:
-            return values.build(cls, written, lambda field: PREFIX + field.upper())
-        except values.BadValue as error:
-            raise InputError(f"setting {error}") from None
+        return _build(cls, written, PREFIX)
+
+
+@dataclass(frozen=True)
+class ScrapyOptions:
+    """Those of Scrapy's settings that the job acts on itself, or that users often mistype."""
+
+    concurrent_requests: int = option(16, values.whole())
+    concurrent_requests_per_domain: int = option(2, values.whole(1))
+    download_delay: float = option(0.0, values.number())
+    download_timeout: float = option(30.0, values.number(0.001))
+    download_maxsize: int = option(0, values.whole())
+    autothrottle_enabled: bool = option(False, values.flag)
+    robotstxt_obey: bool = option(True, values.flag)
+    depth_limit: int = option(0, values.whole())
+    urllength_limit: int = option(0, values.whole())
+    redirect_max_times: int = option(20, values.whole())
+    retry_times: int = option(3, values.whole())
+    retry_http_codes: tuple[int, ...] = option((), values.many(values.whole(100)))
+    closespider_pagecount: int = option(0, values.whole())
+    closespider_itemcount: int = option(0, values.whole())
+    closespider_timeout: float = option(0.0, values.number())
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[Any, Any]) -> ScrapyOptions:
+        names = (field.name.upper() for field in dataclasses.fields(cls))
+        return _build(cls, {name: settings.get(name) for name in names}, "")
+
+
+class BadSetting(InputError):
+    def __init__(self, error: values.BadValue) -> None:
+        super().__init__(f"setting {error}")
+        self.keys = error.keys
+
+
+def _build(cls: type[T], written: dict[str, Any], prefix: str) -> T:
+    try:
+        return values.build(cls, written, lambda field: prefix + field.upper())
+    except values.BadValue as error:
+        raise BadSetting(error) from None

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -50,30 +51,30 @@ class Sites:
     """Finds a host's policy. A key given for a subdomain overrides the same key of its domain."""
 
     def __init__(self, written: Any = None) -> None:
-        self._tables: dict[str, dict[str, Any]] = {}
+        self.written: dict[str, dict[str, Any]] = {}
         for name, table in values.table(written or {}).items():
             values.under(name, lambda table: values.build(Site, table), table)
-            self._tables[values.under(name, values.domain, name)] = dict(table)
+            self.written[values.under(name, values.domain, name)] = dict(table)
         self.policy = lru_cache(maxsize=20_000)(self._policy)
 
     def __bool__(self) -> bool:
-        return bool(self._tables)
+        return bool(self.written)
 
-    def __iter__(self) -> Any:
-        return iter(self._tables)
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.written)
 
     def domains(self, host: str) -> list[str]:
         """The listed domains that cover `host`, widest first."""
         labels = host.split(".")
         suffixes = ["*", *(".".join(labels[start:]) for start in reversed(range(len(labels))))]
-        return [suffix for suffix in suffixes if suffix in self._tables]
+        return [suffix for suffix in suffixes if suffix in self.written]
 
     def stated(self, domain: str) -> Site:
         """What is written for `domain` itself, without what it inherits."""
-        return values.build(Site, self._tables[domain])
+        return values.build(Site, self.written[domain])
 
     def _policy(self, host: str) -> Site:
         merged: dict[str, Any] = {}
         for domain in self.domains(host):
-            merged |= self._tables[domain]
+            merged |= self.written[domain]
         return values.build(Site, merged)

@@ -1,0 +1,138 @@
+"""Wires the suite into a Scrapy project. A project's own settings override everything set here."""
+
+from __future__ import annotations
+
+import sys
+from importlib.util import find_spec
+from typing import Any, Self
+
+from scrapy.crawler import Crawler
+from scrapy.settings import BaseSettings
+
+from focused import __version__
+
+_SPIDERS = "focused.spiders"
+_STOCK = "scrapy.downloadermiddlewares"
+_OURS = "focused.downloadermiddlewares"
+
+# For every spider of the project.
+SUITE: dict[str, dict[str, Any]] = {
+    "DOWNLOADER_MIDDLEWARES": {
+        f"{_OURS}.depth.DepthLimitMiddleware": 40,
+        f"{_OURS}.domain.DomainLimitMiddleware": 45,
+        f"{_OURS}.pattern.PatternLimitMiddleware": 55,
+        f"{_OURS}.address.AddressLimitMiddleware": 60,
+        f"{_STOCK}.robotstxt.RobotsTxtMiddleware": None,
+        f"{_OURS}.robots.RobotsMiddleware": 100,
+        f"{_OURS}.language.LanguageLimitMiddleware": 110,
+        f"{_STOCK}.httpcompression.HttpCompressionMiddleware": None,
+        f"{_OURS}.compression.LenientCompressionMiddleware": 590,
+    },
+    "SPIDER_MIDDLEWARES": {
+        "focused.spidermiddlewares.priority.LinkPriorityMiddleware": 540,
+        "focused.spidermiddlewares.relevance.RelevanceMiddleware": 550,
+    },
+}
+
+# For the topic spider, whose frontier does the work of the components that are turned off.
+TOPIC_COMPONENTS: dict[str, dict[str, Any]] = {
+    "DOWNLOADER_MIDDLEWARES": dict.fromkeys(
+        f"{_STOCK}.{name}"
+        for name in (
+            "offsite.OffsiteMiddleware",
+            "retry.RetryMiddleware",
+            "redirect.RedirectMiddleware",
+            "redirect.MetaRefreshMiddleware",
+        )
+    ),
+    "SPIDER_MIDDLEWARES": {
+        "focused.spidermiddlewares.deltafetch.DeltaFetchMiddleware": 90,
+        "focused.spidermiddlewares.commit.CommitMiddleware": 100,
+    }
+    | dict.fromkeys(
+        f"scrapy.spidermiddlewares.{name}"
+        for name in (
+            "start.StartSpiderMiddleware",
+            "httperror.HttpErrorMiddleware",
+            "referer.RefererMiddleware",
+            "urllength.UrlLengthMiddleware",
+            "depth.DepthMiddleware",
+            "metacopy.MetaCopyDetectionMiddleware",
+        )
+    ),
+    "EXTENSIONS": {
+        "focused.extensions.progress.Progress": 500,
+        "scrapy.extensions.logstats.LogStats": None,
+        "scrapy.extensions.spiderstate.SpiderState": None,
+    },
+    "DOWNLOAD_HANDLERS": {
+        "http": "focused.network.http.HttpHandler",
+        "https": "focused.network.http.HttpHandler",
+        "ftp": "focused.network.ftp.FtpHandler",
+    },
+    "FEED_EXPORTERS": {"csv": "focused.items.SpreadsheetExporter"},
+}
+
+TOPIC_DEFAULTS: dict[str, Any] = {
+    "USER_AGENT": f"Mozilla/5.0 (compatible; focused/{__version__})",
+    "DEFAULT_REQUEST_HEADERS": {
+        "Accept": "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8",
+        "Accept-Language": "zh-CN,zh;q=0.9,en;q=0.8",
+    },
+    "ROBOTSTXT_OBEY": True,
+    "CONCURRENT_REQUESTS": 32,
+    "CONCURRENT_REQUESTS_PER_DOMAIN": 2,
+    "DOWNLOAD_DELAY": 1.0,
+    "AUTOTHROTTLE_ENABLED": True,
+    "AUTOTHROTTLE_START_DELAY": 1.0,
+    "AUTOTHROTTLE_MAX_DELAY": 30.0,
+    "DOWNLOAD_TIMEOUT": 30,
+    "DNS_TIMEOUT": 15,
+    "DOWNLOAD_MAXSIZE": 64 * 1024**2,
+    "DOWNLOAD_WARNSIZE": 0,
+    "DOWNLOAD_VERIFY_CERTIFICATES": True,
+    "RETRY_TIMES": 3,
+    "FEED_EXPORT_ENCODING": "utf-8",
+    # Scrapy starts this many tasks for every response, and a page gives one item.
+    "CONCURRENT_ITEMS": 1,
+    # Both would run any Python that they are sent.
+    "TELNETCONSOLE_ENABLED": False,
+    "REMOTE_CONTROL_ENABLED": False,
+}
+
+
+class Addon:
+    """`ADDONS = {"focused.addon.Addon": 100}` gives a project the topic spider, and its spiders the suite."""
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls()
+
+    @classmethod
+    def update_pre_crawler_settings(cls, settings: BaseSettings) -> None:
+        if _SPIDERS not in (modules := settings.getlist("SPIDER_MODULES")):
+            settings.set("SPIDER_MODULES", [*modules, _SPIDERS], settings.getpriority("SPIDER_MODULES") or 0)
+        if find_spec("uvloop"):
+            settings.set("ASYNCIO_EVENT_LOOP", "uvloop.Loop", "addon")
+
+    def update_settings(self, settings: BaseSettings) -> None:
+        _add(settings, SUITE)
+
+
+def configure_topic_spider(settings: BaseSettings) -> None:
+    _add(settings, TOPIC_COMPONENTS)
+    _add(settings, SUITE)
+    settings.setdict(TOPIC_DEFAULTS, "addon")
+    settings.set("SCHEDULER", "focused.scheduler.Scheduler", "spider")
+
+
+def on_terminal(settings: BaseSettings) -> bool:
+    """Whether a person is watching, who is shown progress in place of the log."""
+    return sys.stderr.isatty() and settings.getbool("LOG_ENABLED")
+
+
+def _add(settings: BaseSettings, tables: dict[str, dict[str, Any]]) -> None:
+    for name, table in tables.items():
+        for key, value in table.items():
+            if key not in settings[name]:
+                settings[name].set(key, value, "addon")

@@ -1,0 +1,92 @@
+"""`scrapy export JOB -O FILE`"""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, Any
+
+from scrapy.commands import ScrapyCommand
+from scrapy.exceptions import UsageError
+from scrapy.utils.conf import feed_complete_default_values_from_settings, feed_process_params_from_cli
+from scrapy.utils.misc import load_object
+
+from focused.addon import configure_topic_spider
+from focused.commands.base import reports_errors
+from focused.errors import InputError
+
+
+class Command(ScrapyCommand):
+    requires_crawler_process = False
+
+    def syntax(self) -> str:
+        return "JOB -O FILE"
+
+    def short_desc(self) -> str:
+        return "Write every page that a job has kept, the most relevant first"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument(
+            "-O",
+            "--overwrite-output",
+            dest="output",
+            metavar="FILE",
+            default="-:jsonl",
+            help="its ending gives the format (jsonl, json, csv, xml), or write FILE:FORMAT; default: stdout",
+        )
+
+    @reports_errors
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        from focused.items import item_of
+        from focused.job.folder import JobFolder
+
+        if len(args) != 1:
+            raise UsageError("expected one job folder, and -O FILE")
+        folder, settings = JobFolder.existing(args[0]), self.settings
+        assert settings is not None
+        configure_topic_spider(settings)
+        output = "-:jsonl" if opts.output == "-" else opts.output
+        ((target, feed),) = feed_process_params_from_cli(settings, [], [output]).items()
+        feed = feed_complete_default_values_from_settings(feed, settings)
+        options: dict[str, Any] = {
+            "encoding": feed["encoding"],
+            "fields_to_export": feed["fields"],
+            "indent": feed["indent"],
+        }
+        count = 0
+        with folder.open_store() as store, _open(target) as file:
+            exporter = load_object(settings.getwithbase("FEED_EXPORTERS")[feed["format"]])(file, **options)
+            exporter.start_exporting()
+            for stored in store.pages.ranked():
+                exporter.export_item(item_of(stored))
+                count += 1
+            exporter.finish_exporting()
+        if target != "stdout:":
+            print(f"Wrote {count:,} pages to {target}", file=sys.stderr)
+
+
+@contextlib.contextmanager
+def _open(target: str) -> Iterator[IO[bytes]]:
+    """An earlier export stays whole until this one is."""
+    if target == "stdout:":
+        yield sys.stdout.buffer
+        return
+    if "://" in target:
+        raise InputError("export writes to a file on this machine, or to standard output", target)
+    path = Path(target)
+    draft = path.with_name(f".{path.name}.new") if path.is_file() or not path.exists() else path
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("wb") as file:
+            yield file
+        draft.replace(path)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", target) from None
+    finally:
+        if draft != path:
+            with contextlib.suppress(OSError):
+                draft.unlink()

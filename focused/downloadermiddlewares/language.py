@@ -1,0 +1,43 @@
+"""Drops pages in languages that were not asked for."""
+
+from __future__ import annotations
+
+from typing import Self
+
+from focused.downloadermiddlewares.base import Refused, options_of
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.http import Response
+
+from focused.errors import Unreadable
+from focused.reading import READABLE, Reading
+from focused.records import Refusal
+from focused.spiders.topic import LEASE, REFUSAL
+
+
+class LanguageLimitMiddleware:
+    def __init__(self, crawler: Crawler, languages: tuple[str, ...]) -> None:
+        self._crawler, self._languages = crawler, languages
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not (languages := options_of(crawler).languages):
+            raise NotConfigured
+        return cls(crawler, languages)
+
+    async def process_response(self, request: Request, response: Response) -> Response:
+        if response.status not in READABLE or request.meta.keys() & {"focused_robots", "focused_sample"}:
+            return response
+        try:
+            language = (await Reading.of(self._crawler).page(request, response)).language
+        except Unreadable:
+            return response
+        if language is None or language in self._languages:
+            return response
+        refusal = Refusal("language", f"{language} is not in FOCUSED_LANGUAGES={','.join(self._languages)}")
+        self._crawler.stats.inc_value("focused/refused/language")
+        if LEASE not in request.meta:
+            raise Refused(refusal)
+        request.meta[REFUSAL] = refusal
+        return response

@@ -1,0 +1,1 @@
+"""Extensions that report on a crawl."""

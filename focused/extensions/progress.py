@@ -1,0 +1,95 @@
+"""Shows how the crawl is going, and ends it with a summary."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import sys
+import time
+from typing import Self
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.utils.asyncio import create_looping_call
+
+from focused.addon import on_terminal
+from focused.extensions.display import Display
+from focused.job.job import Job
+from focused.job.log import JobLog
+from focused.job.status import Status, Watch, unreached
+from focused.reports.summary import summary
+from focused.reports.wording import printable
+from focused.spiders.topic import TopicSpider
+from focused.store import StoreError
+
+logger = logging.getLogger(__name__)
+
+_REFRESH = 0.5
+_IDLE_BEFORE_LOG = 5.0
+
+
+def describe(status: Status) -> str:
+    return (
+        f"fetched {status.fetched:,}  kept {status.kept:,}  harvest {status.harvest:.0%}  "
+        f"queued {status.queued:,}  {status.rate:.1f} pages/s"
+    )
+
+
+class Progress:
+    def __init__(self, crawler: Crawler, job: Job) -> None:
+        self._job, self._watch, self._settings = job, Watch(job), crawler.settings
+        self._display = Display() if on_terminal(crawler.settings) else None
+        self._interval = crawler.settings.getfloat("LOGSTATS_INTERVAL")
+        self._refreshes = create_looping_call(self._refresh)
+        self._logged = self._moved = time.monotonic()
+        self._fetched, self._explained = -1, False
+        self._summary: list[str] = []
+        self._log = JobLog(job.folder.path / "logs" / "job.log")
+        crawler.signals.connect(self._opened, signals.spider_opened)
+        crawler.signals.connect(self._closed, signals.spider_closed)
+        crawler.signals.connect(self._stopped, signals.engine_stopped)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not isinstance(crawler.spider, TopicSpider):
+            raise NotConfigured
+        return cls(crawler, crawler.spider.job)
+
+    def _opened(self) -> None:
+        self._log.open()
+        logger.info("The job is in %s", self._job.folder.path)
+        if self._display:
+            self._display.start()
+        self._refreshes.start(_REFRESH, now=False)
+
+    def _refresh(self) -> None:
+        status, now = self._watch.look(), time.monotonic()
+        with contextlib.suppress(StoreError):  # The next commit will meet the same fault, and stop the job.
+            self._watch.publish(status)
+        if self._display:
+            self._display.show(describe(status), printable(status.idle))
+        if status.fetched != self._fetched:
+            self._fetched, self._moved, self._explained = status.fetched, now, False
+        stalled = bool(status.idle) and not self._explained and now - self._moved > _IDLE_BEFORE_LOG
+        if stalled or 0 < self._interval <= now - self._logged:
+            logger.info("%s%s", describe(status), f"; {printable(status.idle)}" if status.idle else "")
+            self._logged, self._explained = now, stalled
+
+    def _closed(self, reason: str) -> None:
+        if self._refreshes.running:
+            self._refreshes.stop()
+        if self._display:
+            self._display.stop()
+        job = self._job
+        job.failure = job.failure or (unreached(job) if reason == "finished" else None)
+        self._summary = summary(job, reason) if job.started else []
+        with contextlib.suppress(OSError):
+            job.note_ending(reason)
+        self._log.end("\n".join([*self._summary, job.failure or ""]))
+
+    def _stopped(self) -> None:
+        if self._settings.get("LOG_FILE") and self._summary:
+            logger.info("\n".join(self._summary))
+        if self._settings.getbool("LOG_ENABLED"):
+            print("", *self._summary, sep="\n", file=sys.stderr)

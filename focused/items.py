@@ -1,0 +1,62 @@
+"""A kept page as an item, and items as a spreadsheet."""
+
+from __future__ import annotations
+
+import codecs
+import json
+from typing import Any, TypedDict
+
+from scrapy.exporters import CsvItemExporter
+
+from focused.job.folder import timestamp
+from focused.store.pages import Stored
+
+_FORMULA_SIGNS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+class PageItem(TypedDict):
+    url: str
+    title: str
+    text: str
+    relevance: float
+    language: str | None
+    published: str | None
+    content_type: str
+    depth: int
+    referrer: str | None
+    anchor: str
+    fetched_at: str
+    filename: str | None
+
+
+def item_of(stored: Stored) -> PageItem:
+    page = stored.page
+    return PageItem(
+        url=page.url,
+        title=page.title,
+        text=page.text or page.listed,
+        relevance=round(stored.verdict.relevance, 4),
+        language=page.language,
+        published=page.published,
+        content_type=page.content_type,
+        depth=stored.depth,
+        referrer=stored.referrer,
+        anchor=stored.anchor,
+        fetched_at=timestamp(stored.fetched),
+        filename=page.filename,
+    )
+
+
+class SpreadsheetExporter(CsvItemExporter):
+    """CSV that Excel opens as UTF-8, and in which crawled text cannot be taken for a formula."""
+
+    def __init__(self, file: Any, **options: Any) -> None:
+        is_utf8 = codecs.lookup(options.get("encoding") or "utf-8").name == "utf-8"
+        if is_utf8 and file.seekable() and file.tell() == 0:
+            file.write(codecs.BOM_UTF8)
+        super().__init__(file, **options)
+
+    def serialize_field(self, field: Any, name: str, value: Any) -> Any:
+        value = json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else value
+        value = super().serialize_field(field, name, value)
+        return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_FORMULA_SIGNS) else value

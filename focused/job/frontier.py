@@ -1,0 +1,229 @@
+"""Hands out the best link among the hosts that may be fetched now.
+
+The links are in the store. Memory holds only, for each host, a bound that none of its queued links
+beats. The bounds of ready hosts form a heap, and a bound is made exact when it reaches the top.
+"""
+
+from __future__ import annotations
+
+import heapq
+import math
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+
+from focused.job.pacing import Host, Hosts
+from focused.ranking import Strategy
+from focused.records import Queued
+from focused.store import Store
+from focused.store.links import Entry, State
+
+URGENT = 1e9  # the priority of seeds and of the targets of redirects
+_SWEEP_SPAN = 8  # rows that a sweep may pass over for each link asked for
+
+Bound = tuple[float, int]  # minus the priority, then the order found: the least is the best
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Lease:
+    """The right to make one request. Without an entry it is a probe, whose answer is not read."""
+
+    host: Host
+    url: str
+    entry: Entry | None
+    previous_start: float | None
+
+
+class Frontier:
+    def __init__(
+        self, store: Store, hosts: Hosts, strategy: Strategy, clock: Callable[[], float] = time.monotonic
+    ) -> None:
+        self.hosts, self.strategy, self.clock = hosts, strategy, clock
+        self.leases: set[Lease] = set()
+        self._links, self._visits = store.links, store.visits
+        self._leased: set[int] = set()
+        self._bounds: dict[str, Bound] = {}
+        self._ready: list[tuple[Bound, str]] = []
+        self._in_ready: dict[str, Bound] = {}  # the one entry of each host in `_ready` that counts
+        self._sleeping: list[tuple[float, str]] = []
+        self._wakes: dict[str, float] = {}
+        self._retries: list[tuple[float, int, str]] = []
+        self._position = 0
+        self._links.move([link.key for link in self._links.aside(State.WAITING)], State.QUEUED)
+        self.reload()
+
+    def reload(self) -> None:
+        """Take account of priorities and states that were changed in the store directly."""
+        for host, priority in self._links.heads():
+            self.offer(host, priority)
+
+    def offer(self, host: str, priority: float) -> None:
+        """A link of this priority was queued on this host."""
+        bound = self._bounds.get(host)
+        if bound is None or -priority < bound[0]:
+            self._bounds[host] = (-priority, 0)
+            self._enter(host)
+
+    def requeue(self, links: Iterable[tuple[int, str, float]]) -> None:
+        """Queue stored links again, given by key, host and priority."""
+        links = list(links)
+        self._links.move([key for key, _, _ in links], State.QUEUED)
+        for _, host, priority in links:
+            self.offer(host, priority)
+
+    def probe(self, host: Host, url: str) -> None:
+        host.probe = url
+        self.offer(host.name, math.inf)
+
+    def lease(self) -> Lease | None:
+        now = self.clock()
+        self._wake(now)
+        lease = self._take_stored(now, URGENT)
+        if lease is None and self._top(now):
+            lease = self._take_picked(now) or self._take_stored(now, -math.inf)
+        if lease:
+            lease.host.active += 1
+            lease.host.last_start = now
+            self.leases.add(lease)
+            if lease.entry:
+                self._leased.add(lease.entry.key)
+                self.strategy.leased(lease.entry.key)
+        return lease
+
+    def release(self, lease: Lease, used: bool = True) -> None:
+        """End a lease. Unless its link has been moved to another state, it is queued again."""
+        self.leases.remove(lease)
+        lease.host.active -= 1
+        if not used and not lease.host.active:  # No request was sent, so the host is owed no delay.
+            lease.host.last_start = lease.previous_start
+        if lease.entry:
+            self._leased.discard(lease.entry.key)
+        self._tighten(lease.host)
+
+    def retry(self, entry: Entry, seconds: float, rule: str, detail: str) -> None:
+        self._links.move([entry.key], State.WAITING, rule, detail)
+        heapq.heappush(self._retries, (self.clock() + seconds, entry.key, entry.host))
+
+    def is_leased(self, key: int) -> bool:
+        return key in self._leased
+
+    def has_links(self, host: str) -> bool:
+        return bool(self._links.head_of(host, 1)) or any(name == host for _, _, name in self._retries)
+
+    def pending(self) -> bool:
+        """Whether there is anything left to wait for."""
+        hosts = chain(self._bounds, (host for _, _, host in self._retries))
+        return bool(self.leases) or any(not self.hosts[host].aside for host in hosts)
+
+    def next_wake(self) -> float | None:
+        """Seconds until a host or a link stops waiting."""
+        times = [heap[0][0] for heap in (self._sleeping, self._retries) if heap]
+        return max(0.0, min(times) - self.clock()) if times else None
+
+    def waits(self) -> dict[str, tuple[float, str]]:
+        """For each host that has links but may not be asked now: for how many seconds, and why."""
+        now = self.clock()
+        waits = {host: (due - now, "a retry") for due, _, host in sorted(self._retries, reverse=True)}
+        return waits | {host: self.hosts[host].wait(now) for host in self._wakes if host in self._bounds}
+
+    def _enter(self, host: str) -> None:
+        bound = self._bounds[host]
+        if self._in_ready.get(host) != bound:
+            self._in_ready[host] = bound
+            heapq.heappush(self._ready, (bound, host))
+            if len(self._ready) > 4 * len(self._in_ready) + 64:
+                self._ready = sorted((bound, host) for host, bound in self._in_ready.items())
+
+    def _wake(self, now: float) -> None:
+        while self._sleeping and self._sleeping[0][0] <= now:
+            at, host = heapq.heappop(self._sleeping)
+            if self._wakes.get(host) == at:
+                del self._wakes[host]
+                if host in self._bounds:
+                    self._enter(host)
+        due = []
+        while self._retries and self._retries[0][0] <= now:
+            due.append(heapq.heappop(self._retries)[1])
+        if due:
+            waiting = (link for link in self._links.known(due).values() if link.state == State.WAITING)
+            self.requeue((link.key, link.host, link.priority) for link in waiting)
+
+    def _top(self, now: float) -> tuple[Bound, str] | None:
+        """The best bound of a ready host. Hosts above it leave the heap until they wake or are released."""
+        while self._ready:
+            bound, name = self._ready[0]
+            if self._in_ready.get(name) == bound:
+                host = self.hosts[name]
+                seconds, _ = host.wait(now)
+                if seconds <= 0 and not host.full:
+                    return bound, name
+                del self._in_ready[name]
+                if seconds > 0 and now + seconds < self._wakes.get(name, math.inf):
+                    self._wakes[name] = now + seconds
+                    heapq.heappush(self._sleeping, (now + seconds, name))
+            heapq.heappop(self._ready)
+        return None
+
+    def _tighten(self, host: Host) -> int | None:
+        """Make a host's bound exact, and return the key of its best link that is not leased."""
+        if host.probe:
+            key, self._bounds[host.name] = None, (-math.inf, 0)
+        else:
+            head = self._links.head_of(host.name, host.active + 1)
+            best = next((link for link in head if link[0] not in self._leased), None)
+            if best is None:
+                self._bounds.pop(host.name, None)
+                self._in_ready.pop(host.name, None)
+                return None
+            key, self._bounds[host.name] = best[0], (-best[1], best[2])
+        self._enter(host.name)
+        return key
+
+    def _take_stored(self, now: float, at_least: float) -> Lease | None:
+        while (top := self._top(now)) and -top[0][0] >= at_least:
+            host = self.hosts[top[1]]
+            if host.probe:
+                return Lease(host, host.probe, None, host.last_start)
+            key = self._tighten(host)
+            top = self._top(now)
+            if top and top[1] == host.name and -top[0][0] >= at_least and (entry := self._links.get(key)):
+                return Lease(host, entry.url, entry, host.last_start)
+        return None
+
+    def _take_picked(self, now: float) -> Lease | None:
+        def ready(name: str) -> bool:
+            host = self.hosts[name]
+            return not host.full and not host.probe and host.wait(now)[0] <= 0
+
+        while (key := self.strategy.pick(ready)) is not None:
+            entry = self._links.get(key)
+            if entry and entry.state == State.QUEUED and key not in self._leased:
+                host = self.hosts[entry.host]
+                return Lease(host, entry.url, entry, host.last_start)
+        return None
+
+    # The queue as a strategy sees it.
+
+    def best(self, count: int) -> list[Queued]:
+        return self._open(self._links.best(count + len(self._leased)))[:count]
+
+    def sweep(self, count: int) -> list[Queued]:
+        links, self._position = self._links.queued_after(self._position, count, count * _SWEEP_SPAN)
+        return self._open(links)
+
+    def get(self, keys: Iterable[int]) -> list[Queued]:
+        return self._open(self._links.queued(keys))
+
+    def reprioritise(self, priorities: Iterable[tuple[int, float]]) -> None:
+        wanted = dict(priorities)
+        links = self.get(wanted)
+        self._links.reprioritise((link.key, wanted[link.key]) for link in links)
+        for link in links:
+            self.offer(link.host, wanted[link.key])
+
+    def graph(self) -> Iterator[tuple[int, float, bytes]]:
+        return self._visits.graph()
+
+    def _open(self, links: list[Queued]) -> list[Queued]:
+        return [link for link in links if link.key not in self._leased and link.priority < URGENT]

@@ -1,0 +1,82 @@
+"""Decides the state in which a link enters the frontier: queued, held or refused."""
+
+from __future__ import annotations
+
+import hashlib
+import math
+from collections.abc import Iterable
+
+from focused import urls
+from focused.job.options import Options, ScrapyOptions
+from focused.policy import traps
+from focused.policy.scope import Scope
+from focused.records import Refusal, Via
+from focused.store.links import Entry, State
+
+TUNNEL, TRAP = "tunnel", "trap"
+
+# Heritrix's letters for a link, an embed, a redirect, a speculative embed and a manifest.
+_HOPS = {Via.LINK: "L", Via.FRAME: "E", Via.REDIRECT: "R", Via.SCRIPT: "X", Via.SITEMAP: "M", Via.MEDIA: "E"}
+_HOPS_SHOWN = 50
+
+
+def hop(hops: str, via: Via) -> str:
+    """A hop path with one more step. Like Heritrix, it counts the early steps of a long one: 7+LLL…"""
+    hidden, _, shown = hops.rpartition("+")
+    if len(shown) < _HOPS_SHOWN:
+        return hops + _HOPS[via]
+    return f"{int(hidden or 0) + 1}+{shown[1:]}{_HOPS[via]}"
+
+
+class Gate:
+    def __init__(
+        self, scope: Scope, options: Options, scrapy: ScrapyOptions, blocked: Iterable[str] = ()
+    ) -> None:
+        self.scope, self.options, self._scrapy = scope, options, scrapy
+        self.blocked = set(blocked)
+        self.depth_matters = bool(scrapy.depth_limit or options.sites)
+
+    @property
+    def tunnel(self) -> float:
+        return self.options.tunnel if self.options.threshold else math.inf
+
+    def refusal(self, url: str, depth: int, hops: str) -> Refusal | None:
+        if 0 < self._scrapy.urllength_limit < len(url):
+            return Refusal("url-length", f"longer than URLLENGTH_LIMIT={self._scrapy.urllength_limit}")
+        if len(hops) - len(hops.rstrip("R")) > self._scrapy.redirect_max_times:
+            return Refusal("redirects", f"more than REDIRECT_MAX_TIMES={self._scrapy.redirect_max_times}")
+        blocked = self.block(urls.host(url)) if self.blocked else None
+        return blocked or self.scope.refusal(url, depth) or (traps.repeating_path(url) if hops else None)
+
+    def block(self, host: str) -> Refusal | None:
+        return Refusal("blocked", f"{host} was blocked while the job ran") if host in self.blocked else None
+
+    def fingerprints(self, seeds: Iterable[str]) -> list[str]:
+        """Digests of the settings that refuse links, and of those that hold them."""
+        options, scrapy = self.options, self._scrapy
+        refusing = [
+            (options.domains, options.networks, options.path_depth, sorted(set(map(urls.host, seeds)))),
+            [[pattern.pattern for pattern in patterns] for patterns in (options.allow, options.deny)],
+            (options.sites.written, scrapy.depth_limit, scrapy.urllength_limit, scrapy.redirect_max_times),
+            (scrapy.robotstxt_obey, scrapy.download_maxsize),
+        ]
+        return [hashlib.sha256(repr(part).encode()).hexdigest() for part in (refusing, self.tunnel)]
+
+    def admit(self, entry: Entry) -> Entry:
+        """The entry with the state that the limits give it."""
+        if refusal := self.refusal(entry.url, entry.depth, entry.hops):
+            return entry._replace(state=State.REFUSED, rule=refusal.rule, detail=refusal.detail, trap=None)
+        state, rule, detail = self.holding(entry.tunnel, entry.trap)
+        return entry._replace(state=state, rule=rule, detail=detail)
+
+    def holding(self, tunnel: int, trap: int | None) -> tuple[State, str, str]:
+        """The state, rule and detail of a link within the limits."""
+        if trap is not None:
+            return State.HELD, TRAP, "its page repeats many others that led to nothing new"
+        if tunnel > self.tunnel:
+            return (
+                State.HELD,
+                TUNNEL,
+                f"{tunnel} dropped pages in a row, and FOCUSED_TUNNEL={self.options.tunnel}",
+            )
+        return State.QUEUED, "", ""

@@ -1,0 +1,293 @@
+"""A running job: leases go out, and results, faults and refusals come back."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from focused import urls
+from focused.job import rescoring
+from focused.job.folder import FINISHED, JobFolder
+from focused.job.frontier import Frontier, Lease
+from focused.job.gate import Gate
+from focused.job.health import UNREACHED, Fault, Health, Trouble
+from focused.job.ledger import Ledger, Writer
+from focused.job.linker import Linker
+from focused.job.media import record_media
+from focused.job.model import Model
+from focused.job.options import Options, ScrapyOptions
+from focused.job.pacing import Hosts
+from focused.job.paths import Paths
+from focused.job.plan import Plan
+from focused.job.quotas import Quotas
+from focused.job.recorder import REDIRECT, Recorder, Result
+from focused.job.recrawl import Recrawl
+from focused.job.steering import Steering, apply_steering, steered
+from focused.policy.scope import Scope
+from focused.records import Refusal, Reply
+from focused.store import Store, StoreError
+from focused.store.links import Entry, State
+from focused.store.pages import Stored
+from focused.topic import Topic
+
+logger = logging.getLogger(__name__)
+
+_SAVE_INTERVAL = 10.0
+_REFUSALS_AT_ONCE = 200  # then the event loop gets a turn
+_AFTER_A_REQUEST = ("too-large", "media")
+
+
+class Job:
+    def __init__(
+        self,
+        folder: JobFolder,
+        store: Store,
+        plan: Plan,
+        topic: Topic,
+        options: Options,
+        scrapy: ScrapyOptions,
+        scope: Scope,
+        writers: Sequence[Writer] = (),
+    ) -> None:
+        self.folder, self.store, self.scrapy = folder, store, scrapy
+        self._steering = Steering(self, plan, options)
+        self.plan, options = apply_steering(store, plan, options)
+        topic = topic if self.plan.spec is plan.spec else Topic(self.plan.spec)
+        self.model = Model(store, self.plan.spec, topic, plan.strategy, options.threshold)
+        self.gate = Gate(scope, options, scrapy, steered(store)["blocked"])
+        hosts = Hosts(scrapy.concurrent_requests_per_domain, scrapy.download_delay, options.sites)
+        self.frontier = Frontier(store, hosts, self.model.strategy)
+        self.health = Health(self.frontier, scrapy.retry_times, scrapy.download_timeout, options.patience)
+        self.paths = Paths(store, self.frontier, self.gate)
+        self.quotas = Quotas(store, options)
+        self._ledger = Ledger(store, writers)
+        self._linker = Linker(store, self.frontier, self.gate, self.paths, self._ledger)
+        self._recorder = Recorder(store, self.frontier, self.gate, self.paths, self._linker, self._ledger)
+        self._recrawl = Recrawl(store, self.frontier, options)
+        self._fallbacks = {urls.key(seed.url): seed.fallback for seed in plan.seeds.seeds if seed.fallback}
+        self._saved = time.monotonic()
+
+        self.skip: Callable[[Entry], Refusal | None] = lambda entry: None
+        self.notices: list[str] = []  # what the user must see again in the summary
+        self.started = self.paused = self.checkpoint_wanted = False
+        self.stopping: str | None = None  # the reason, once the crawl is to end early
+        self.failure: str | None = None  # what makes this run a failed one
+
+    @property
+    def options(self) -> Options:
+        return self.gate.options
+
+    def start(self) -> None:
+        with self._guard():
+            with self.store.transaction():
+                self.add_seeds([seed.url for seed in self.plan.seeds.seeds] + steered(self.store)["seeds"])
+            self.review_model()
+            self.review_limits()
+            self._restore_waits()
+            if self.plan.recrawl and (count := self._recrawl.begin(self.plan.recrawl)) is not None:
+                self.notify(f"recrawl={self.plan.recrawl}: {count:,} addresses will be fetched again.")
+            self._steering.obey()
+            self.model.strategy.upkeep(self.frontier)
+            self.started = True
+
+    def notify(self, message: str, level: int = logging.INFO) -> None:
+        logger.log(level, "%s", message)
+        self.notices.append(message)
+
+    def add_seeds(self, addresses: Iterable[str]) -> None:
+        addresses = list(dict.fromkeys(addresses))
+        for url in addresses:
+            self.gate.scope.add_seed(url)
+        with self.store.transaction():
+            self._linker.seed(addresses)
+
+    def review_model(self) -> None:
+        self.frontier.strategy = self.model.strategy
+        if changes := self.model.changes():
+            count = rescoring.rescore_queue(
+                self.store, self.model.topic, self.frontier, self.paths, self.options.threshold
+            )
+            self.notify(
+                f"The {' and '.join(changes)} changed, so the queue of {count:,} links was re-scored."
+            )
+            if changes != ["strategy"]:
+                self.notices.append(
+                    f"Fetched pages keep their verdicts until: scrapy rescore {self.folder.path}"
+                )
+        self.model.save()
+
+    def review_limits(self) -> None:
+        """Let in the links that only a limit of an earlier run kept out."""
+        seeds = [seed.url for seed in self.plan.seeds.seeds] + steered(self.store)["seeds"]
+        before, now = self.store.notes.read("limits"), self.gate.fingerprints(seeds)
+        if before and (
+            count := self.paths.review(before[0] != now[0] or bool(self.plan.recrawl), before[1] != now[1])
+        ):
+            self.notify(f"{count:,} links that were refused or held before will be tried.")
+        self.store.notes.write("limits", now)
+
+    def lease(self) -> Lease | None:
+        """The next request to make, if one may start now."""
+        with self._guard():
+            for _ in range(_REFUSALS_AT_ONCE):
+                lease = self.frontier.lease() if self._may_lease() else None
+                refusal = self._late_refusal(lease, lease.entry) if lease and lease.entry else None
+                if lease is None or refusal is None:
+                    return lease
+                self.refuse(lease, refusal)
+        return None
+
+    def next_wake(self) -> float | None:
+        """After a None from `lease`: seconds until time alone may change that."""
+        return self.quotas.bandwidth_wait(self.frontier.clock()) or (
+            self.frontier.next_wake() if self._may_lease() else None
+        )
+
+    def referrer(self, entry: Entry) -> str | None:
+        return self._ledger.referrer(entry)
+
+    def record(self, result: Result) -> list[Stored]:
+        """Commit an answer. Returns the pages that become items."""
+        lease, reply, kept = result.lease, result.reply, []
+        with self._guard():
+            with self.store.transaction():
+                entry = lease.entry and self.store.links.get(lease.entry.key)  # Its path may have improved.
+                tries = self.health.tries(entry) + 1 if entry else 1
+                self._give_up(self.health.answered(lease, worked=reply.status in (200, 304)))
+                if entry:
+                    stored = self._recorder.record(entry, result, tries)
+                    kept += [stored] if stored else []
+                    if self.options.media and result.page:
+                        kept += record_media(self.store, self.model.topic, self.options, entry, result.page)
+                    self.model.strategy.upkeep(self.frontier)
+            if entry:
+                self.quotas.count(entry.host, len(reply.body), self.frontier.clock())
+        self.frontier.release(lease)
+        return [] if self.stopping == "store" else kept
+
+    def fail(self, lease: Lease, fault: Fault, reply: Reply | None = None) -> None:
+        """A try failed in a way that may pass."""
+        entry, host = lease.entry, lease.host
+        with self._guard(), self.store.transaction():
+            if entry:
+                self._ledger.write(
+                    entry, fault.rule, fault.detail, reply=reply, tries=self.health.tries(entry) + 1
+                )
+            if entry and entry.key in self._fallbacks and host.answered_at is None and _means_no_https(fault):
+                self._linker.redirect(entry, self._fallbacks[entry.key])
+                self.store.links.move([entry.key], State.DONE, REDIRECT, self._fallbacks[entry.key])
+            elif entry and fault.kind in ("certificate", "error"):  # Trying again would change nothing.
+                self._give_up([Trouble(entry, fault, 0, 0)])
+            else:
+                was_aside = host.aside
+                self._give_up(self.health.failed(lease, fault))
+                if host.aside or fault.retry_after:
+                    self.store.hosts.note_trouble(
+                        host.name, host.aside, time.time() + (fault.retry_after or 0)
+                    )
+                if host.aside and not was_aside:
+                    logger.info("%s is set aside, and its links stay queued: %s", host.name, host.aside)
+        self.frontier.release(lease)
+
+    def refuse(self, lease: Lease, refusal: Refusal) -> None:
+        with self._guard(), self.store.transaction():
+            if (
+                lease.entry is None or refusal.rule == "robots"
+            ):  # The host has answered, if only with its rules.
+                self._give_up(self.health.answered(lease, worked=False))
+            if entry := lease.entry:
+                self.health.forget(entry)
+                self.store.links.move([entry.key], State.REFUSED, refusal.rule, refusal.detail)
+                self._ledger.write(entry, refusal.rule, refusal.detail)
+                if refusal.rule in _AFTER_A_REQUEST:
+                    self.model.strategy.missed(entry.queued)
+        self.frontier.release(lease, used=refusal.rule in _AFTER_A_REQUEST)
+
+    def add_sitemaps(self, host: str, addresses: Iterable[str]) -> None:
+        near = next(
+            (each.entry for each in self.frontier.leases if each.entry and each.host.name == host), None
+        )
+        if near:
+            with self._guard(), self.store.transaction():
+                self._linker.sitemaps(near, addresses)
+
+    def tick(self) -> None:
+        """Housekeeping, a few times a second."""
+        if not self.started or self.stopping:
+            return
+        with self._guard():
+            self._steering.obey()
+            if self.plan.recrawl == "continuous" and self._recrawl.queue_due():
+                self.model.strategy.upkeep(self.frontier)
+            if self.model.taught or time.monotonic() - self._saved > _SAVE_INTERVAL:
+                self.model.save()
+                self._saved = time.monotonic()
+
+    def pending(self) -> bool:
+        return not self.started or self.plan.recrawl == "continuous" or self.frontier.pending()
+
+    def finish(self, reason: str) -> None:
+        """The crawl has ended, and nothing is in flight."""
+        if self.started and self.stopping != "store":
+            with self._guard():
+                self.model.save()
+                if reason != "shutdown":
+                    self._recrawl.end()
+        with self._guard():
+            self._ledger.close()
+
+    def note_ending(self, reason: str) -> None:
+        state = "failed" if self.failure else FINISHED if reason == FINISHED else "stopped"
+        self.folder.note_state(state=state, reason=self.failure or reason)
+
+    def _may_lease(self) -> bool:
+        in_flight = len(self.frontier.leases)
+        if (
+            not self.started
+            or self.paused
+            or self.stopping
+            or 0 < self.scrapy.concurrent_requests <= in_flight
+        ):
+            return False
+        if (reason := self.quotas.spent()) and not in_flight and self.frontier.pending():
+            self.stopping = reason
+        return not self.quotas.spent(in_flight) and not self.quotas.bandwidth_wait(self.frontier.clock())
+
+    def _late_refusal(self, lease: Lease, entry: Entry) -> Refusal | None:
+        """Limits that depend on what has happened since the link was queued."""
+        others = (other.host.name for other in self.frontier.leases if other is not lease)
+        quota = None if entry.visited else self.quotas.refusal(entry.host, others)
+        return self.gate.block(entry.host) or quota or self.skip(entry)
+
+    def _give_up(self, troubles: list[Trouble]) -> None:
+        for trouble in troubles:
+            self.store.links.move([trouble.entry.key], State.FAILED, trouble.fault.rule, trouble.fault.detail)
+            self.model.strategy.missed(trouble.entry.queued)
+            logger.info("Gave up %s: %s", trouble.entry.url, trouble.fault.detail)
+
+    def _restore_waits(self) -> None:
+        for record in self.store.hosts.all():
+            if (left := record.not_before - time.time()) > 0:
+                host = self.frontier.hosts[record.host]
+                host.hold(self.frontier.clock() + left, "its Retry-After")
+                host.aside = record.trouble if left > self.options.patience else ""
+        # The user may have added the opt-out since.
+        failed = [link for link in self.store.links.aside(State.FAILED) if link.rule == "certificate"]
+        self.frontier.requeue((link.key, link.host, link.priority) for link in failed)
+
+    @contextmanager
+    def _guard(self) -> Iterator[None]:
+        """Stop the crawl when its files cannot be written. What was not committed stays queued."""
+        try:
+            yield
+        except (StoreError, OSError) as error:
+            self.stopping = "store"
+            self.failure = self.failure or (
+                f"{self.folder.path}: cannot write the job ({error}); free some space and run the same command again"
+            )
+
+
+def _means_no_https(fault: Fault) -> bool:
+    return fault.kind in (*UNREACHED, "timeout", "certificate", "broken", "error")

@@ -1,0 +1,42 @@
+"""Decides whether a page is kept, and stores it with the reason."""
+
+from __future__ import annotations
+
+import dataclasses
+
+from focused.job.options import Options
+from focused.policy import duplicates
+from focused.records import Page, Refusal, Verdict
+from focused.store import Store
+from focused.store.pages import KEPT, Stored
+
+OFF_TOPIC, DUPLICATE = "off-topic", "duplicate"
+
+_SHORT_TEXT = 200
+
+
+def judge(verdict: Verdict, threshold: float) -> Refusal | None:
+    if verdict.relevance >= threshold:
+        return None
+    return Refusal(OFF_TOPIC, f"relevance {verdict.relevance:.2f} is below FOCUSED_THRESHOLD={threshold:g}")
+
+
+def keep(store: Store, options: Options, stored: Stored, refusal: Refusal | None) -> tuple[Stored, str]:
+    """Store a page as kept, unless it was refused or repeats a kept one. Returns it, and any detail."""
+    signature, bands = None, []
+    if refusal is None and options.duplicates == "drop" and stored.page.text + stored.page.listed:
+        signature = duplicates.signature(_identity(stored.page))
+    if signature:
+        bands = duplicates.bands(signature)
+        for key, other in store.pages.sharing(bands):
+            if key != stored.key and other and duplicates.alike(signature, other):
+                refusal, bands = Refusal(DUPLICATE, f"repeats {store.links.url(key)}"), []
+                break
+    stored = dataclasses.replace(stored, outcome=refusal.rule if refusal else KEPT, signature=signature)
+    store.pages.save(stored, bands)
+    return stored, refusal.detail if refusal else ""
+
+
+def _identity(page: Page) -> str:
+    """Many notices say only "see the attachment", and differ in their title and list."""
+    return page.text if len(page.text) > _SHORT_TEXT else f"{page.title}\n{page.text}\n{page.listed}"

@@ -1,0 +1,160 @@
+"""Takes addresses into the frontier: seeds, the targets of redirects, and the links of a page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from focused import urls
+from focused.job.frontier import URGENT, Frontier
+from focused.job.gate import TRAP, Gate, hop
+from focused.job.ledger import Ledger
+from focused.job.paths import Paths
+from focused.records import Link, Page, Queued, Ranked, Sighting, Verdict, Via
+from focused.store import Store
+from focused.store.links import Entry, Known, State
+
+_RANKED_STATES = (State.QUEUED, State.WAITING, State.HELD)
+
+
+class Linker:
+    def __init__(self, store: Store, frontier: Frontier, gate: Gate, paths: Paths, ledger: Ledger) -> None:
+        self._links, self._frontier, self._gate = store.links, frontier, gate
+        self._paths, self._ledger = paths, ledger
+
+    def seed(self, addresses: Iterable[str]) -> None:
+        self._hurry(
+            [Entry(key := urls.key(url), url, urls.host(url), 0, via=Via.SEED, seed=key) for url in addresses]
+        )
+
+    def redirect(self, source: Entry, url: str) -> int:
+        """The target stands in for its source: it takes its depth, anchor and referrer, and goes next."""
+        target = source._replace(key=urls.key(url), url=url, host=urls.host(url), visited=0, trap=None)
+        self._hurry(
+            [target._replace(via=Via.REDIRECT, hops=hop(source.hops, Via.REDIRECT), moved_from=source.key)]
+        )
+        return target.key
+
+    def sitemaps(self, near: Entry, addresses: Iterable[str]) -> None:
+        """Queue the sitemaps named by the robots.txt that was read for `near`."""
+        found = {urls.key(url): url for each in addresses if (url := urls.resolve(each, near.url))}
+        known = self._links.known(found)
+        common = Entry(
+            0, "", "", near.depth + 1, via=Via.SITEMAP, hops=hop(near.hops, Via.SITEMAP), seed=near.seed
+        )
+        self._add(
+            [
+                self._gate.admit(common._replace(key=key, url=url, host=urls.host(url)))
+                for key, url in found.items()
+                if key not in known
+            ]
+        )
+
+    def follow(
+        self, source: Entry, page: Page, verdict: Verdict, tunnel: int, trap: int | None
+    ) -> tuple[list[int], list[Entry]]:
+        """Rank and store a page's links. Returns the keys that it leads to, and the entries that are new."""
+        mentions = _mentions(page, source.key)
+        known = self._links.known(mentions)
+        sightings, refused, better = [], [], []
+        for key, links in mentions.items():
+            link = links[0]
+            depth = source.depth + (link.via != Via.REDIRECT)
+            if old := known.get(key):
+                if depth < old.depth or tunnel < old.tunnel:
+                    better.append((old, depth, tunnel))
+                if old.rule == TRAP and trap is None and old.state == State.HELD:
+                    self._paths.reconsider(key, untrap=True)
+                if self._may_rank(old):
+                    sightings.append(Sighting(key, old.host, min(depth, old.depth), links, Queued(*old[:7])))
+            elif refusal := self._gate.refusal(link.url, depth, hop(source.hops, link.via)):
+                entry = _entry(source, link, Ranked(key, 0.0, b"", link), depth, tunnel)
+                refused.append(entry._replace(state=State.REFUSED, rule=refusal.rule, detail=refusal.detail))
+            else:
+                sightings.append(Sighting(key, urls.host(link.url), depth, links))
+        ranks = self._frontier.strategy.rank(source.queued, page, verdict, sightings)
+        self._rerank(source, [ranked for ranked in ranks if ranked.key in known], known)
+        fresh = self._fresh(source, sightings, ranks, tunnel, trap)
+        self._add(fresh + refused)
+        self._paths.improve(better)
+        unreachable = {entry.key for entry in refused if entry.rule != "depth"}
+        unreachable.update(
+            key for key, old in known.items() if old.state == State.REFUSED and old.rule != "depth"
+        )
+        return [key for key in mentions if key not in unreachable], fresh
+
+    def _may_rank(self, link: Known) -> bool:
+        waiting = link.state in _RANKED_STATES and not link.visited and link.priority < URGENT
+        return waiting and not self._frontier.is_leased(link.key)
+
+    def _fresh(
+        self, source: Entry, sightings: list[Sighting], ranks: list[Ranked], tunnel: int, trap: int | None
+    ) -> list[Entry]:
+        by_key = {ranked.key: ranked for ranked in ranks}
+        entries = [
+            _entry(source, sighting.links[0], by_key[sighting.key], sighting.depth, tunnel)
+            for sighting in sightings
+            if sighting.known is None
+        ]
+        state, rule, detail = self._gate.holding(tunnel, trap)
+        if state == State.QUEUED:
+            return entries
+        return [entry._replace(state=state, rule=rule, detail=detail, trap=trap) for entry in entries]
+
+    def _rerank(self, source: Entry, ranks: list[Ranked], known: dict[int, Known]) -> None:
+        self._links.rank((ranked.priority, ranked.evidence, ranked.key) for ranked in ranks)
+        for key, priority, _, link in ranks:
+            if link:
+                words = {"anchor": link.anchor, "label": link.label, "context": link.context}
+                path = {"source": source.key, "seed": source.seed, "hops": hop(source.hops, link.via)}
+                self._links.change(key, region=link.region.value, **words, **path)
+            if known[key].state == State.QUEUED:
+                self._frontier.offer(known[key].host, priority)
+
+    def _hurry(self, entries: list[Entry]) -> None:
+        known = self._links.known(entry.key for entry in entries)
+        self._add(
+            [self._gate.admit(each._replace(priority=URGENT)) for each in entries if each.key not in known]
+        )
+        for entry in entries:
+            if old := known.get(entry.key):
+                if not old.visited and old.priority < URGENT:
+                    self._links.change(old.key, priority=URGENT)
+                    self._frontier.offer(old.host, URGENT)
+                self._paths.improve([(old, entry.depth, entry.tunnel)])
+
+    def _add(self, entries: list[Entry]) -> None:
+        self._links.add(entries)
+        for entry in entries:
+            if entry.state == State.QUEUED:
+                self._frontier.offer(entry.host, entry.priority)
+            elif entry.state == State.REFUSED:
+                self._ledger.write(entry, entry.rule, entry.detail, tried=False)
+
+
+def _mentions(page: Page, own_key: int) -> dict[int, tuple[Link, ...]]:
+    """A page's links by address, with a redirect first where there is one."""
+    mentions: dict[int, tuple[Link, ...]] = {}
+    for link in page.links:
+        if link.via == Via.REDIRECT:
+            key = urls.key(link.url)
+            mentions[key] = (link, *mentions.get(key, ()))
+        elif link.via != Via.MEDIA and not page.nofollow:
+            key = urls.key(link.url)
+            mentions[key] = (*mentions.get(key, ())[:15], link)
+    mentions.pop(own_key, None)
+    return mentions
+
+
+def _entry(source: Entry, first: Link, ranked: Ranked, depth: int, tunnel: int) -> Entry:
+    link = ranked.link or first
+    return Entry(
+        *(ranked.key, first.url, urls.host(first.url), depth, ranked.priority, ranked.evidence, source.key),
+        tunnel=tunnel,
+        via=first.via.value,
+        hops=hop(source.hops, first.via),
+        seed=source.seed,
+        anchor=link.anchor,
+        label=link.label,
+        context=link.context,
+        region=link.region.value,
+    )

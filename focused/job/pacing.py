@@ -1,0 +1,64 @@
+"""When each host may be asked next."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from focused.policy.sites import Site, Sites
+
+
+@dataclass(slots=True, eq=False)
+class Host:
+    """Times are on the frontier's clock."""
+
+    name: str
+    site: Site
+    connections: int
+    delay: float
+    active: int = 0
+    last_start: float | None = None
+    not_before: float = 0.0
+    waiting_for: str = ""  # what set `not_before`
+
+    answered_at: float | None = None
+    good_url: str | None = None  # its last page that worked
+    failures: int = 0  # in a row
+    rounds: int = 0  # back-offs in a row
+    failing_since: float = 0.0
+    failed_at: float = 0.0
+    probe: str | None = None  # to be asked for before any link, to learn whether the host is up
+    aside: str = ""  # why the crawl may end without it
+
+    @property
+    def full(self) -> bool:
+        # One at a time until it has answered: its Crawl-delay is not known yet, or it may be down.
+        trusted = self.answered_at is not None and not self.rounds and not self.probe
+        return self.active >= (self.connections if trusted else 1)
+
+    def wait(self, now: float) -> tuple[float, str]:
+        """Seconds until it may be asked, and what for."""
+        waits = [(0.0, ""), (self.not_before - now, self.waiting_for)]
+        if self.last_start is not None:
+            waits.append((self.last_start + self.delay - now, "its delay"))
+        if self.site.hours:
+            waits.append((self.site.opens_in(datetime.now()), "its hours"))
+        return max(waits, key=lambda wait: wait[0])
+
+    def hold(self, until: float, reason: str) -> None:
+        if until > self.not_before:
+            self.not_before, self.waiting_for = until, reason
+
+
+class Hosts(dict[str, Host]):
+    """Makes each host, with its site's policy, when it is first named."""
+
+    def __init__(self, connections: int, delay: float, sites: Sites) -> None:
+        super().__init__()
+        self._connections, self._delay, self._sites = connections, delay, sites
+
+    def __missing__(self, name: str) -> Host:
+        site = self._sites.policy(name)
+        delay = self._delay if site.delay is None else site.delay
+        host = self[name] = Host(name, site, site.connections or self._connections, delay)
+        return host

@@ -1,0 +1,87 @@
+"""Passes a better path on to the links beyond it.
+
+Best-first order often meets an address first by a long path, or through dropped pages. When a
+shorter one turns up, links that the depth or tunnel limit stopped may have to be let in after all.
+"""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable
+
+from focused.job.frontier import URGENT, Frontier
+from focused.job.gate import Gate
+from focused.records import Via
+from focused.store import Store
+from focused.store.links import Entry, Known, State
+from focused.store.visits import Step, Visit
+
+
+def tunnel_after(link: Entry | Known, step: int) -> int:
+    """Dropped pages in a row, up to and including this one. A seed's links are always followed."""
+    return 0 if step == Step.RESET or link.depth == 0 else link.tunnel + (step == Step.DROPPED)
+
+
+class Paths:
+    def __init__(self, store: Store, frontier: Frontier, gate: Gate) -> None:
+        self._store, self._frontier, self._gate = store, frontier, gate
+
+    def improve(self, offers: Iterable[tuple[Known, int, int]]) -> None:
+        """Each offer is a known link, and a depth and tunnel count at which it can be reached."""
+        waiting = deque(offers)
+        best: dict[int, Known] = {}
+        while waiting:
+            link, depth, tunnel = waiting.popleft()
+            old = best.get(link.key, link)
+            new = best[link.key] = old._replace(depth=min(depth, old.depth), tunnel=min(tunnel, old.tunnel))
+            if new == old:
+                continue
+            self._store.links.change(new.key, depth=new.depth, tunnel=new.tunnel)
+            if new.state == State.HELD or (new.state == State.REFUSED and new.rule == "depth"):
+                self.reconsider(new.key)
+            elif new.visited and (visit := self._store.visits.get(new.key)):
+                nearer = new.depth < old.depth and self._gate.depth_matters
+                if nearer or tunnel_after(new, visit.step) < tunnel_after(old, visit.step):
+                    waiting += self._beyond(new, visit)
+
+    def reset(self, visit: Visit) -> None:
+        """This dropped page turns out to lead to the topic, or to be on it."""
+        self._store.visits.change(visit.key, step=int(Step.RESET))
+        link = self._store.links.known([visit.key])[visit.key]
+        self.improve(self._beyond(link, visit._replace(step=Step.RESET)))
+
+    def review(self, refused: bool = False, held: bool = False) -> int:
+        """Put all refused or held links through the limits again. Returns how many are now queued."""
+        states, count = [State.REFUSED] * refused + [State.HELD] * held, 0
+        for entries in self._store.links.batches(*states) if states else ():
+            with self._store.transaction():
+                count += sum(self._readmit(entry, entry) for entry in entries)
+        return count
+
+    def reconsider(self, key: int, untrap: bool = False) -> None:
+        entry = self._store.links.get(key)
+        if entry and entry.state in (State.HELD, State.REFUSED):
+            self._readmit(entry, entry._replace(trap=None) if untrap else entry)
+
+    def _readmit(self, old: Entry, candidate: Entry) -> bool:
+        key, new = old.key, self._gate.admit(candidate)
+        if (new.state, new.rule) == (old.state, old.rule):
+            return False
+        self._store.links.move([key], State(new.state), new.rule, new.detail)
+        if old.state == State.REFUSED and not old.evidence and old.priority < URGENT:  # It was never ranked.
+            source = self._store.visits.get(old.source)
+            ranked = self._frontier.strategy.reassess(
+                old.queued, old.mention, None, source.relevance if source else 0
+            )
+            self._store.links.rank([(ranked.priority, ranked.evidence, key)])
+            new = new._replace(priority=ranked.priority)
+        if new.state == State.QUEUED:
+            self._frontier.offer(new.host, new.priority)
+        return new.state == State.QUEUED
+
+    def _beyond(self, link: Known, visit: Visit) -> list[tuple[Known, int, int]]:
+        tunnel = tunnel_after(link, visit.step)
+        return [
+            (target, link.depth + (target.via != Via.REDIRECT), tunnel)
+            for target in self._store.links.known(visit.target_keys).values()
+        ]

@@ -1,0 +1,67 @@
+"""Reads a list of seeds."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from dataclasses import dataclass
+from pathlib import Path
+
+from focused import urls
+from focused.errors import InputError
+
+_COMMENT = re.compile(r"(?:^|\s)[#＃].*")
+_SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
+_HEAD = re.compile(r"(?:[^/／]*[/／]{2})?[^/?#]*")  # up to the path, where full-width forms are never meant
+_HOST = re.compile(r"[\w-]+(\.[\w-]+)*\.?|\[[0-9a-f:.]+\]")
+_INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\x1a"))
+_TRIMMED = " \t\u3000\xa0\"'“”‘’<>,，;；"
+
+
+@dataclass(frozen=True, slots=True)
+class Seed:
+    url: str
+    fallback: str | None = None  # the http address of a seed that was given without a scheme
+
+
+@dataclass(frozen=True, slots=True)
+class Seeds:
+    seeds: tuple[Seed, ...]
+    problems: tuple[InputError, ...]  # a bad line each
+
+
+def parse_seed(written: str) -> Seed:
+    if re.search(r"[\s,，;；](?:https?|ftp)://", written, re.IGNORECASE):
+        raise ValueError("write one address a line")
+    if re.search(r"\s", written):
+        raise ValueError("an address has no spaces; write a note after # and a space in a path as %20")
+    head = _HEAD.match(written)
+    assert head
+    written = unicodedata.normalize("NFKC", head[0]).replace("。", ".") + written[head.end() :]
+    bare = not _SCHEME.match(written)
+    url = urls.resolve(f"https://{written.removeprefix('//')}" if bare else written)
+    if url is None or not _HOST.fullmatch(host := urls.host(url)):
+        raise ValueError("not an http, https or ftp address")
+    if bare and host != "localhost" and not re.search("[.:]", unicodedata.normalize("NFKC", head[0])):
+        raise ValueError("not an address; begin a heading or a note with #")
+    if "@" in url.split("/")[2]:
+        raise ValueError("a seed may not hold a name or password")
+    return Seed(url, urls.resolve(f"http://{written.removeprefix('//')}") if bare else None)
+
+
+def parse_seeds(text: str, source: str | Path) -> Seeds:
+    seeds: dict[int, Seed] = {}
+    problems = []
+    for number, line in enumerate(text.split("\n"), 1):
+        written = _COMMENT.sub("", line.translate(_INVISIBLE).lstrip(_TRIMMED)).strip(_TRIMMED)
+        try:
+            if written:
+                seed = parse_seed(written)
+                seeds.setdefault(urls.key(seed.url), seed)
+        except ValueError as error:
+            shown = re.sub(r"[^/\s]*@", "…@", written)[:100]
+            problems.append(InputError(f"{shown!r}: {error}", source, number))
+    if not seeds:
+        first = f" (line {problems[0].line}: {problems[0].cause})" if problems else ""
+        raise InputError(f"there are no seeds; write one address a line{first}", source)
+    return Seeds(tuple(seeds.values()), tuple(problems))

@@ -1,0 +1,115 @@
+"""Orders that another process leaves for a job, and the changes of theirs that outlast a restart."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from focused.errors import InputError
+from focused.job import rescoring
+from focused.job.model import marked_verdict
+from focused.job.options import Options
+from focused.job.plan import Plan
+from focused.store import Store
+
+if TYPE_CHECKING:
+    from focused.job.job import Job
+
+logger = logging.getLogger(__name__)
+
+_NOTE = "steering"
+_FOR_ONE_RUN = ("pause", "resume", "stop", "checkpoint")
+
+
+def steered(store: Store) -> dict[str, Any]:
+    return {"seeds": [], "blocked": []} | store.notes.read(_NOTE, {})
+
+
+def apply_steering(store: Store, plan: Plan, options: Options) -> tuple[Plan, Options]:
+    """Words and a threshold set by order hold until the user changes them in the command or its files."""
+    notes = steered(store)
+    if "words" in notes and notes["words"]["instead of"] == dict(plan.spec.words):
+        plan = replace(plan, spec=plan.spec.with_words(notes["words"]["value"]))
+    if "threshold" in notes and notes["threshold"]["instead of"] == options.threshold:
+        options = replace(options, threshold=notes["threshold"]["value"])
+    return plan, options
+
+
+class Steering:
+    """Each order is a method. Whoever leaves an order has checked its value."""
+
+    def __init__(self, job: Job, plan: Plan, options: Options) -> None:
+        self._job, self._store = job, job.store
+        self._stated = {"words": dict(plan.spec.words), "threshold": options.threshold}
+        for number, kind, _ in self._store.notes.orders():
+            if kind in _FOR_ONE_RUN:
+                self._store.notes.obeyed(number)
+
+    def obey(self) -> None:
+        for number, kind, value in self._store.notes.orders():
+            logger.info("Order: %s%s", kind, "" if value is None else f" {value!r}")
+            try:
+                getattr(self, f"_{kind}")(value)
+            except InputError as error:
+                logger.warning("The order to change %s was not carried out: %s", kind, error)
+            self._store.notes.obeyed(number)
+
+    def _pause(self, _: None) -> None:
+        self._job.paused = True
+
+    def _resume(self, _: None) -> None:
+        self._job.paused = False
+
+    def _stop(self, _: None) -> None:
+        self._job.stopping = "shutdown"
+
+    def _checkpoint(self, _: None) -> None:
+        self._job.checkpoint_wanted = True
+
+    def _seeds(self, addresses: list[str]) -> None:
+        self._note(seeds=list(dict.fromkeys(steered(self._store)["seeds"] + addresses)))
+        self._job.add_seeds(addresses)
+        self._job.review_limits()
+
+    def _block(self, host: str) -> None:
+        self._job.gate.blocked.add(host)
+        self._note(blocked=sorted(self._job.gate.blocked))
+
+    def _unblock(self, host: str) -> None:
+        self._job.gate.blocked.discard(host)
+        self._note(blocked=sorted(self._job.gate.blocked))
+        self._job.paths.review(refused=True)
+
+    def _words(self, words: dict[str, float]) -> None:
+        self._job.model.restate(self._job.model.spec.with_words(words))
+        self._note(words={"value": words, "instead of": self._stated["words"]})
+        self._job.review_model()
+
+    def _threshold(self, threshold: float) -> None:
+        self._job.gate.options = replace(self._job.options, threshold=threshold)
+        self._job.model.threshold = threshold
+        self._note(threshold={"value": threshold, "instead of": self._stated["threshold"]})
+        self._job.review_model()
+        self._job.review_limits()
+
+    def _mark(self, mark: dict[str, Any]) -> None:
+        job, key, relevant = self._job, int(mark["key"]), bool(mark["relevant"])
+        stored, entry, visit = (
+            table.get(key) for table in (self._store.pages, self._store.links, self._store.visits)
+        )
+        if stored is None or entry is None:
+            return
+        verdict = marked_verdict(relevant)
+        with self._store.transaction():
+            job.model.mark(key, stored.page, relevant)
+            rescoring.rejudge(self._store, job.options, key, verdict)
+            job.model.strategy.rank(entry.queued, stored.page, verdict, [])
+            if visit:
+                self._store.visits.change(key, relevance=verdict.relevance)
+                if relevant:
+                    job.paths.reset(visit)
+            job.model.save()
+
+    def _note(self, **changes: Any) -> None:
+        self._store.notes.write(_NOTE, steered(self._store) | changes)

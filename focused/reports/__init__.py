@@ -1,0 +1,1 @@
+"""What a job says to people: the summary, explanations and reports."""

@@ -1,0 +1,126 @@
+"""Says what became of an address, and why."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from focused import urls
+from focused.job.folder import timestamp
+from focused.job.frontier import URGENT
+from focused.job.model import stored_strategy, stored_threshold
+from focused.records import Verdict, Via
+from focused.reports.wording import RULES, printable
+from focused.store import Store
+from focused.store.links import Entry, State
+from focused.store.pages import KEPT
+
+
+@dataclass(frozen=True)
+class Hop:
+    url: str
+    anchor: str
+    via: str
+    relevance: float | None
+
+
+@dataclass(frozen=True)
+class Explanation:
+    url: str
+    state: str  # queued, done, refused, waiting, held or failed
+    rule: str  # for a fetched address, its outcome
+    detail: str
+    depth: int
+    chain: list[Hop]  # from the seed to the address itself
+    priority: float | None  # None for seeds and the targets of redirects, which go first
+    priority_reasons: list[tuple[str, float]]
+    place: int | None  # in the queue, from 1
+    title: str | None
+    verdict: Verdict | None
+    threshold: float | None
+    fetched_at: str | None
+
+
+def find(store: Store, address: str) -> Entry | None:
+    """The link that a person means, who may leave out the scheme or type the other one."""
+    rest = address.strip().partition("://")[2] or address.strip()
+    spellings = (address, f"https://{rest}", f"http://{rest}")
+    resolved = (urls.resolve(each, encoding=encoding) for encoding in ("utf-8", "gbk") for each in spellings)
+    return next((entry for url in resolved if url and (entry := store.links.get(urls.key(url)))), None)
+
+
+def explain(store: Store, entry: Entry) -> Explanation:
+    stored = store.pages.get(entry.key)
+    ranked = (
+        entry.priority < URGENT
+        and entry.via != Via.MEDIA
+        and (entry.state != State.REFUSED or entry.evidence)
+    )
+    return Explanation(
+        url=entry.url,
+        state=State(entry.state).name.lower(),
+        rule=entry.rule,
+        detail=entry.detail,
+        depth=entry.depth,
+        chain=_chain(store, entry),
+        priority=entry.priority if ranked else None,
+        priority_reasons=stored_strategy(store).explain(entry.queued, entry.mention) if ranked else [],
+        place=store.links.place(entry) if entry.state == State.QUEUED else None,
+        title=stored.page.title if stored else None,
+        verdict=stored.verdict if stored else None,
+        threshold=stored_threshold(store),
+        fetched_at=timestamp(stored.fetched) if stored else None,
+    )
+
+
+def _chain(store: Store, last: Entry) -> list[Hop]:
+    hops: dict[int, Hop] = {}
+    entry: Entry | None = last
+    while entry and entry.key not in hops:
+        stored, moved = store.pages.get(entry.key), entry.moved_from is not None
+        anchor = "" if moved else entry.anchor or entry.label
+        hops[entry.key] = Hop(entry.url, anchor, entry.via, stored.verdict.relevance if stored else None)
+        entry = store.links.get(entry.moved_from if moved else entry.source)
+    return list(reversed(hops.values()))
+
+
+def lines(explanation: Explanation) -> list[str]:
+    return list(map(printable, _lines(explanation)))
+
+
+def verdict_lines(verdict: Verdict, threshold: float | None) -> Iterator[str]:
+    yield f"Relevance: {verdict.relevance:.2f}" + (
+        "" if threshold is None else f" (the threshold is {threshold:g})"
+    )
+    words = ", ".join(f"{word} {weight:+.2f}" for word, weight in verdict.reasons)
+    yield f"Words: {words or 'none of the topic'}"
+
+
+def _lines(it: Explanation) -> Iterator[str]:
+    yield it.url
+    yield _headline(it)
+    if it.verdict:
+        yield f"Title: {it.title}"
+        yield f"Fetched: {it.fetched_at}"
+        yield from verdict_lines(it.verdict, it.threshold)
+    if it.priority is not None:
+        yield f"Priority: {it.priority:.3f}"
+        yield from (f"  {share:+.3f}  {reason}" for reason, share in it.priority_reasons)
+    yield f"Path, at depth {it.depth}:"
+    for hop in it.chain:
+        how = f"“{hop.anchor}”" if hop.anchor else hop.via
+        yield f"  {how} → {hop.url}" + ("" if hop.relevance is None else f" (relevance {hop.relevance:.2f})")
+
+
+def _headline(it: Explanation) -> str:
+    why = f"[{it.rule}] {it.detail or RULES.get(it.rule, '')}"
+    if it.state == "done":
+        return {KEPT: "Kept.", "redirect": f"Redirects to {it.detail}"}.get(it.rule, f"Dropped: {why}")
+    if it.state == "queued":
+        return f"Queued, at place {it.place:,} by priority. A host's delay may let later links go first."
+    return {
+        "refused": "Refused: ",
+        "held": "Held back: ",
+        "waiting": "To be tried again: ",
+        "failed": "Given up: ",
+    }[it.state] + why

@@ -1,0 +1,91 @@
+"""The few lines that end a crawl."""
+
+from __future__ import annotations
+
+import shlex
+from collections import Counter
+from collections.abc import Iterator
+
+from focused.job.job import Job
+from focused.job.keeper import OFF_TOPIC
+from focused.job.status import queued
+from focused.reports.wording import RULES, by_rule, printable
+from focused.store.links import State
+
+_BEST_SHOWN = 5
+_HOSTS_SHOWN = 3
+_ENDINGS = {
+    "finished": "Finished: there is nothing left to fetch.",
+    "shutdown": "Stopped on request.",
+    "store": "Stopped: the job cannot be written.",
+    "max_pages": "Stopped: the job has fetched FOCUSED_MAX_PAGES pages. Raise it to go on.",
+    "max_bytes": "Stopped: the job has fetched FOCUSED_MAX_BYTES. Raise it to go on.",
+}
+_ADVICE = {
+    "language": "Widen FOCUSED_LANGUAGES.",
+    "domain": "Widen FOCUSED_DOMAINS, or give the address that the seed leads to as a seed.",
+    "address": "Widen FOCUSED_NETWORKS.",
+    "pattern": "Loosen FOCUSED_ALLOW or FOCUSED_DENY.",
+    "depth": "Raise DEPTH_LIMIT.",
+    "tunnel": "Raise FOCUSED_TUNNEL, or choose seeds nearer to the topic.",
+    "robots": "The sites forbid crawlers there; choose other seeds.",
+    "status": "Check the seeds in a browser: the sites answered with errors.",
+    "no-text": "The pages have no text unless their scripts run; choose other seeds.",
+}
+
+
+def summary(job: Job, reason: str) -> list[str]:
+    return list(map(printable, _lines(job, reason)))
+
+
+def _lines(job: Job, reason: str) -> Iterator[str]:
+    tallies, path = job.store.tallies(), shlex.quote(str(job.folder.path))
+    fetched, kept, left = tallies.get("fetched", 0), tallies.get("kept", 0), queued(tallies)
+    aside = [host for host in job.frontier.hosts.values() if host.aside]
+    if reason == "finished" and left:
+        yield "Finished: the only links left are on hosts that do not answer."
+    else:
+        yield (
+            _ENDINGS.get(reason)
+            or f"Stopped: {reason.upper() if reason.startswith('closespider') else reason} was reached."
+        )
+    harvest = f" ({min(1, kept / fetched):.0%})" if fetched else ""
+    yield f"Fetched {fetched:,}, kept {kept:,}{harvest}, queued {left:,}."
+    dropped, stopped = by_rule(tallies, State.DONE), by_rule(tallies, State.REFUSED, State.HELD)
+    del dropped["kept"], dropped["redirect"]
+    for label, counts in (
+        ("Dropped", dropped),
+        ("Not fetched", stopped),
+        ("Failed", by_rule(tallies, State.FAILED)),
+    ):
+        if counts:
+            yield f"{label}: {', '.join(f'{count:,} {RULES.get(rule, rule)}' for rule, count in counts.most_common())}."
+    if aside:
+        names = ", ".join(f"{host.name} ({host.aside})" for host in aside[:_HOSTS_SHOWN])
+        yield f"Set aside: {names}{f', and {len(aside) - _HOSTS_SHOWN} more' if len(aside) > _HOSTS_SHOWN else ''}."
+    yield from job.notices
+    if kept:
+        yield "Best pages:"
+        for stored in job.store.pages.best(_BEST_SHOWN):
+            yield f"  {stored.verdict.relevance:.2f}  {stored.page.title[:40]}  {stored.page.url}"
+    elif dropped or stopped:
+        yield from _advice(job, dropped + stopped)
+    yield f"The job is in {path}."
+    if left and not reason.startswith("max_"):
+        yield "Run the same command again to go on."
+    if kept:
+        yield f"To get its pages: scrapy export {path} -O pages.jsonl"
+
+
+def _advice(job: Job, counts: Counter[str]) -> Iterator[str]:
+    yield "Nothing was kept."
+    for stored in job.store.pages.best(1, OFF_TOPIC):
+        if stored.verdict.relevance >= 0.01:
+            yield f"  The nearest page scored {stored.verdict.relevance:.2f}: {stored.page.url}"
+            yield f"  Lower FOCUSED_THRESHOLD (now {job.options.threshold:g}), or add guide words that it uses."
+        else:
+            yield "  No page had the topic's words. Add guide words that these sites use, or change the seeds."
+    for rule, _ in counts.most_common():
+        if rule in _ADVICE:
+            yield f"  {_ADVICE[rule]}"
+            break

@@ -1,0 +1,55 @@
+"""Plain words for rules, and crawled text made safe for a terminal."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from focused.store.links import State
+
+RULES = {
+    "off-topic": "below the threshold",
+    "duplicate": "copies of kept pages",
+    "language": "in another language",
+    "no-text": "without text",
+    "not-found": "saying that they do not exist",
+    "gone": "gone since they were kept",
+    "status": "with an error status",
+    "unreadable": "unreadable",
+    "middleware": "dropped by a middleware",
+    "domain": "outside the domains",
+    "depth": "too deep",
+    "address": "outside the networks",
+    "pattern": "ruled out by a pattern",
+    "path-depth": "with too deep a path",
+    "url-length": "with too long an address",
+    "redirects": "after too many redirects",
+    "robots": "forbidden by robots.txt",
+    "quota": "over a site's quota",
+    "blocked": "on a blocked host",
+    "deltafetch": "kept before",
+    "too-large": "too large",
+    "media": "images, sound or video",
+    "tunnel": "behind too many dropped pages",
+    "trap": "in a trap",
+    "dns": "with an unknown host name",
+    "connect": "with no connection",
+    "timeout": "timed out",
+    "broken": "cut off",
+    "certificate": "with a bad certificate",
+    "robots-unreachable": "with robots.txt unreachable",
+    "error": "with an unexpected error",
+}
+
+
+def printable(text: str) -> str:
+    """One line, with nothing that a terminal would act on."""
+    return "".join(char if char.isprintable() else " " for char in text)
+
+
+def by_rule(tallies: dict[str, int], *states: State) -> Counter[str]:
+    """How many links each rule has left in these states."""
+    counts: Counter[str] = Counter()
+    for name, count in tallies.items():
+        if name.startswith(tuple(state.tally() for state in states)):
+            counts[name.partition("/")[2]] += count
+    return counts

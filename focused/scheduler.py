@@ -1,0 +1,99 @@
+"""The Scrapy scheduler in front of a job's frontier."""
+
+from __future__ import annotations
+
+import asyncio
+from collections import deque
+from typing import Self
+
+from scrapy import Request, Spider, signals
+from scrapy.core.scheduler import BaseScheduler
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CloseSpider
+from scrapy.utils.asyncio import create_looping_call
+
+from focused.network.slots import configure_slot, slot_delay
+from focused.signals import robots_read
+from focused.spiders.topic import LEASE, TopicSpider
+
+_TICK = 0.25
+
+
+class Scheduler(BaseScheduler):
+    """Leases a link only when the engine can start it, so that no buffer comes between priority and fetch."""
+
+    def __init__(self, crawler: Crawler, spider: TopicSpider) -> None:
+        self._crawler, self._spider, self._job = crawler, spider, spider.job
+        self._next: deque[Request] = deque()  # leased already, or made by somebody's middleware
+        self._timer: asyncio.TimerHandle | None = None
+        self._ticks = create_looping_call(self._tick)
+        self._closing: asyncio.Future[None] | None = None
+        crawler.signals.connect(self._robots_read, robots_read)
+        crawler.signals.connect(self._follow_throttle, signals.response_downloaded)
+        crawler.signals.connect(self._end_early, signals.spider_idle)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not isinstance(crawler.spider, TopicSpider):
+            raise TypeError("focused's scheduler serves only the topic spider and its subclasses")
+        return cls(crawler, crawler.spider)
+
+    def open(self, spider: Spider) -> None:
+        self._ticks.start(_TICK, now=False)
+
+    def close(self, reason: str) -> None:
+        if self._ticks.running:
+            self._ticks.stop()
+        if self._timer:
+            self._timer.cancel()
+        self._job.finish(reason)
+
+    def has_pending_requests(self) -> bool:
+        return bool(self._next) or (not self._job.stopping and self._job.pending())
+
+    def enqueue_request(self, request: Request) -> bool:
+        self._next.append(request)
+        return True
+
+    def next_request(self) -> Request | None:
+        return self._next.popleft() if self._next else self._lease()
+
+    def _lease(self) -> Request | None:
+        if lease := self._job.lease():
+            if lease.host.site.delay is not None or lease.host.site.connections:
+                configure_slot(self._crawler, lease.host.name, lease.host.site)
+            return self._spider.request_for(lease)
+        if self._timer:
+            self._timer.cancel()
+        # Past one tick, the tick itself wakes the engine.
+        if (seconds := self._job.next_wake()) is not None and seconds < _TICK:
+            self._timer = asyncio.get_event_loop().call_later(seconds + 0.002, self._wake)
+        return None
+
+    def _wake(self) -> None:
+        """After a None the engine may not ask again for five seconds, unless it is handed a request."""
+        if not self._next and not self._crawler.engine.needs_backout() and (request := self._lease()):
+            self._crawler.engine.crawl(request)
+
+    def _tick(self) -> None:
+        self._job.tick()
+        if not self._job.stopping:
+            self._wake()
+        elif self._closing is None and self._crawler.engine.running:
+            self._closing = asyncio.ensure_future(
+                self._crawler.engine.close_spider_async(reason=self._job.stopping)
+            )
+
+    def _end_early(self) -> None:
+        if self._job.stopping:
+            raise CloseSpider(self._job.stopping)
+
+    def _robots_read(self, host: str, delay: float, sitemaps: list[str]) -> None:
+        pacing = self._job.frontier.hosts[host]
+        pacing.delay = max(pacing.delay, delay)
+        self._job.add_sitemaps(host, sitemaps)
+
+    def _follow_throttle(self, request: Request) -> None:
+        """AutoThrottle and Crawl-delay act on the downloader's slot, and the frontier keeps in step."""
+        if (lease := request.meta.get(LEASE)) and (delay := slot_delay(self._crawler, request)) is not None:
+            lease.host.delay = delay

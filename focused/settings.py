@@ -1,0 +1,66 @@
+"""The place to tune a crawl. Each commented line shows a default; docs/settings.md has the details.
+
+A topic file's [settings] table overrides this file, and `-s NAME=VALUE` overrides both.
+"""
+
+BOT_NAME = "focused"
+ADDONS = {"focused.addon.Addon": 100}
+COMMANDS_MODULE = "focused.commands"
+
+# --- What is kept ---------------------------------------------------------------------------------
+# Pages whose relevance (0 to 1) is lower are dropped. 0 keeps everything.
+# FOCUSED_THRESHOLD = 0.5
+# How many dropped pages in a row may still have their links followed.
+# FOCUSED_TUNNEL = 3
+# "keep" keeps pages whose main text repeats that of a kept page.
+# FOCUSED_DUPLICATES = "drop"
+# Such as ["zh"]. Empty allows any.
+# FOCUSED_LANGUAGES = []
+# Any of "image", "audio" and "video": listed as items, judged by the words around them.
+# FOCUSED_MEDIA = []
+
+# --- Where the crawl may go -----------------------------------------------------------------------
+# Domain suffixes such as ["edu.cn"], or ["*"]. Empty means the seeds' own domains.
+# FOCUSED_DOMAINS = []
+# CIDR blocks or countries such as ["CN"]. Empty means public addresses, and the seeds' own.
+# FOCUSED_NETWORKS = []
+# Regular expressions. An address must match one of the first list, if it has any, and none of the second.
+# FOCUSED_ALLOW = []
+# FOCUSED_DENY = []
+# Links from a seed, and folders in a path. 0 is no limit.
+# DEPTH_LIMIT = 0
+# FOCUSED_PATH_DEPTH = 20
+
+# --- When it ends ---------------------------------------------------------------------------------
+# For each run, and for the whole job. 0 is no limit.
+# CLOSESPIDER_PAGECOUNT = 0
+# CLOSESPIDER_TIMEOUT = 0
+# FOCUSED_MAX_PAGES = 0
+# FOCUSED_MAX_BYTES = 0
+
+# --- Politeness -----------------------------------------------------------------------------------
+# Set USER_AGENT to one that says who you are, and how a site's owner can reach you.
+# Seconds between requests to one host. A site's Crawl-delay, or its slowness, lengthens it.
+# DOWNLOAD_DELAY = 1.0
+# AUTOTHROTTLE_ENABLED = True
+# CONCURRENT_REQUESTS_PER_DOMAIN = 2
+# CONCURRENT_REQUESTS = 32
+# Bytes a second, such as "2MB". 0 is no limit.
+# FOCUSED_BANDWIDTH = 0
+
+# --- Faults ---------------------------------------------------------------------------------------
+# DOWNLOAD_TIMEOUT = 30
+# RETRY_TIMES = 3
+# Seconds for which a failing host is waited for before the crawl may end without it.
+# FOCUSED_PATIENCE = 600
+
+# --- What the job stores --------------------------------------------------------------------------
+# Where jobs go when JOBDIR is not given.
+# FOCUSED_JOBS = "jobs"
+# Which answers go into WARC files: "kept", "all" or "none".
+# FOCUSED_ARCHIVE = "kept"
+# Which are also saved as plain files: "none", "attachments", "kept" or "all".
+# FOCUSED_MIRROR = "none"
+# Seconds between checkpoints, and between visits to a list page when recrawling.
+# FOCUSED_CHECKPOINT_INTERVAL = 3600
+# FOCUSED_REVISIT = 86400

@@ -1,0 +1,1 @@
+"""Middlewares that judge pages, rank links and commit results."""

@@ -1,0 +1,58 @@
+"""Commits each result to the job, and only then lets its page out as an item."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import AsyncIterator
+from typing import Any, Self
+
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.http import Response
+
+from focused.items import item_of
+from focused.job.health import Fault
+from focused.job.job import Job
+from focused.job.recorder import Result
+from focused.reading import reply_of
+from focused.records import Refusal
+from focused.spiders.topic import LEASE, TopicSpider
+
+logger = logging.getLogger(__name__)
+
+
+class CommitMiddleware:
+    """The scheduler is never told that a request has ended, so every way out of here closes the lease."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not isinstance(crawler.spider, TopicSpider):
+            raise NotConfigured
+        return cls(crawler.spider.job)
+
+    async def process_spider_output(
+        self, response: Response, result: AsyncIterator[Any]
+    ) -> AsyncIterator[Any]:
+        try:
+            async for output in result:
+                if isinstance(output, Result):
+                    for stored in self._job.record(output):
+                        yield item_of(stored)
+                else:
+                    yield output
+            if (lease := response.meta.get(LEASE)) in self._job.frontier.leases:
+                assert response.request
+                reply = reply_of(response.request, response)
+                self._job.record(
+                    Result(lease, reply, refusal=Refusal("middleware", "a spider middleware dropped it"))
+                )
+        except Exception as error:
+            self.process_spider_exception(response, error)
+            raise
+
+    def process_spider_exception(self, response: Response, exception: Exception) -> None:
+        if (lease := response.meta.get(LEASE)) in self._job.frontier.leases:
+            self._job.fail(lease, Fault("error", f"{type(exception).__name__}: {exception}"[:400]))

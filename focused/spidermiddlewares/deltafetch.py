@@ -1,0 +1,78 @@
+"""Skips articles that this job, or any job that shares DELTAFETCH_DIR, has kept before."""
+
+from __future__ import annotations
+
+import time
+from collections.abc import AsyncIterator
+from typing import Any, Self
+
+from scrapy import Spider, signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.http import Response
+from scrapy_deltafetch import DeltaFetch
+
+from focused import urls
+from focused.job.job import Job
+from focused.records import Refusal
+from focused.spiders.topic import TopicSpider
+from focused.store.links import Entry, State
+from focused.store.pages import KEPT
+
+
+class DeltaFetchMiddleware(DeltaFetch):
+    """scrapy-deltafetch, made asynchronous and safe for a crawl.
+
+    It marks a page only once that is stored, by the address it was stored under, and never marks
+    a page that leads on, since the new articles are found through those.
+    """
+
+    def __init__(self, job: Job, folder: str, reset: bool, stats: Any) -> None:
+        super().__init__(folder, reset, stats)
+        self._job = job
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        spider, settings = crawler.spider, crawler.settings
+        if not isinstance(spider, TopicSpider):
+            raise NotConfigured
+        if not settings.getbool("DELTAFETCH_ENABLED", spider.job.plan.recrawl == "new"):
+            raise NotConfigured
+        folder = settings.get("DELTAFETCH_DIR") or str(spider.job.folder.path / "deltafetch")
+        middleware = cls(spider.job, folder, settings.getbool("DELTAFETCH_RESET"), crawler.stats)
+        crawler.signals.connect(middleware.spider_opened, signals.spider_opened)
+        crawler.signals.connect(middleware.spider_closed, signals.spider_closed)
+        return middleware
+
+    def spider_opened(self, spider: Spider) -> None:
+        super().spider_opened(spider)
+        for entries in self._job.store.links.batches(State.DONE):
+            for entry in entries:
+                if entry.rule == KEPT and _name(entry.key) not in self.db:
+                    self._mark(entry.key)
+        self._job.skip = self._refusal
+
+    async def process_spider_output(
+        self, response: Response, result: AsyncIterator[Any]
+    ) -> AsyncIterator[Any]:
+        async for output in result:
+            if isinstance(output, dict) and "url" in output:
+                self._mark(urls.key(output["url"]))
+            yield output
+
+    def _mark(self, key: int) -> None:
+        visit = self._job.store.visits.get(key)
+        if visit and not visit.leads_on:
+            self.db[_name(key)] = str(time.time())
+            self.stats.inc_value("deltafetch/stored")
+
+    def _refusal(self, entry: Entry) -> Refusal | None:
+        # Whether the job's own pages are fetched again is for its recrawl mode to say.
+        if entry.depth == 0 or entry.visited or _name(entry.key) not in self.db:
+            return None
+        self.stats.inc_value("deltafetch/skipped")
+        return Refusal("deltafetch", f"kept before, according to {self.dir}")
+
+
+def _name(key: int) -> bytes:
+    return b"%d" % key

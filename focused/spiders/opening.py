@@ -1,0 +1,136 @@
+"""Checks everything that the user gave and opens the job, before any request is made."""
+
+from __future__ import annotations
+
+import difflib
+import logging
+import os
+from collections.abc import Mapping
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings
+
+from focused.downloadermiddlewares.base import options_of, scope_of
+from focused.errors import InputError
+from focused.job.folder import JobFolder
+from focused.job.job import Job
+from focused.job.options import PREFIX, BadSetting, Options, ScrapyOptions
+from focused.job.plan import Plan, read_plan
+from focused.job.writers import open_writers
+from focused.network.resolver import load_hosts
+from focused.policy import values
+from focused.policy.scope import Scope
+from focused.reading import Reading
+from focused.store import StoreError
+from focused.topic import Topic, TopicSpec
+
+_PATH_SETTINGS = ("JOBDIR", "FOCUSED_JOBS", "FOCUSED_HOSTS", "DELTAFETCH_DIR")
+_BAD_LINES_SHOWN = 10
+
+
+def open_job(crawler: Crawler, arguments: Mapping[str, Any]) -> Job:
+    settings = crawler.settings
+    given = {"topic": settings.get("FOCUSED_TOPIC"), "words": settings.get("FOCUSED_WORDS")}
+    given = {name: value for name, value in given.items() if value}
+    # scrapyd adds arguments of its own, such as _job.
+    plan = read_plan(given | {name: value for name, value in arguments.items() if not name.startswith("_")})
+    apply_topic_settings(settings, plan.spec)
+    options, scrapy = options_of(crawler), ScrapyOptions.from_settings(settings)
+    load_hosts(options.hosts)
+    Reading.of(crawler)
+    _check_feeds(settings)
+    _check_seeds(plan, scope_of(crawler))
+    topic = Topic(plan.spec)
+    folder = (
+        JobFolder(settings["JOBDIR"]) if settings["JOBDIR"] else JobFolder.for_plan(Path(options.jobs), plan)
+    )
+    with ExitStack() as undo:
+        folder.hold()
+        undo.callback(folder.release)
+        store = undo.enter_context(folder.open_store())
+        try:
+            folder.describe(plan, _chosen(settings))
+            writers = open_writers(folder, store, options)
+            job = Job(folder, store, plan, topic, options, scrapy, scope_of(crawler), writers)
+        except (OSError, StoreError) as error:
+            raise InputError(f"the job's folder cannot be written: {error}", folder.path) from None
+        crawler.signals.connect(undo.pop_all().close, signals.engine_stopped, weak=False)
+    problems = plan.seeds.problems
+    for problem in problems[:_BAD_LINES_SHOWN]:
+        job.notify(f"Skipped {problem}", logging.WARNING)
+    if rest := problems[_BAD_LINES_SHOWN:]:
+        job.notify(f"Skipped lines {', '.join(str(problem.line) for problem in rest)} too.", logging.WARNING)
+    return job
+
+
+def apply_topic_settings(settings: BaseSettings, spec: TopicSpec) -> Options:
+    """Lay a topic file's settings over the project's and under the command line's, and check them all."""
+    for name, value in spec.settings.items():
+        _check_name(name, spec)
+        if name in _PATH_SETTINGS and isinstance(value, str) and spec.source:
+            value = str(spec.source.parent / Path(value).expanduser())
+        if isinstance(settings[name], BaseSettings) and isinstance(value, dict):
+            value = dict(settings[name]) | value
+        settings.set(name, value, "spider")
+    if spec.sites:
+        try:
+            sites = values.table(settings["FOCUSED_SITES"] or {})
+        except ValueError as error:
+            raise InputError(f"setting FOCUSED_SITES: {error}") from None
+        priority = max(settings.getpriority("FOCUSED_SITES") or 0, SETTINGS_PRIORITIES["spider"])
+        merged = spec.sites | sites if priority > SETTINGS_PRIORITIES["spider"] else sites | spec.sites
+        settings.set("FOCUSED_SITES", merged, priority)
+    try:
+        ScrapyOptions.from_settings(settings)
+        return Options.from_settings(settings)
+    except BadSetting as error:
+        name, *inner = error.keys
+        if name == "FOCUSED_SITES" and inner and inner[0] in spec.sites:
+            cause = error.cause.replace(f"setting {name}", "sites")
+            raise InputError(cause, spec.source, spec.line_of("sites", *inner)) from None
+        if name in spec.settings and settings.getpriority(name) == SETTINGS_PRIORITIES["spider"]:
+            raise InputError(error.cause, spec.source, spec.line_of("settings", name)) from None
+        raise
+
+
+def _check_name(name: str, spec: TopicSpec) -> None:
+    """Any component may have settings of its own, so only near misses are refused here."""
+    known = [each for each in dir(default_settings) if each.isupper()]
+    known += [PREFIX + field.upper() for field in Options.__dataclass_fields__]
+    if name in known or name.startswith(PREFIX):
+        return
+    close = [each for each in (name.upper(), PREFIX + name.upper()) if each in known]
+    close = close or difflib.get_close_matches(name.upper(), known, n=1, cutoff=0.9)
+    if close or not name.isupper():
+        hint = f"did you mean {close[0]}?" if close else "settings are written in capitals"
+        raise InputError(f"unknown setting {name}; {hint}", spec.source, spec.line_of("settings", name))
+
+
+def _check_seeds(plan: Plan, scope: Scope) -> None:
+    for seed in plan.seeds.seeds:
+        scope.add_seed(seed.url)
+    refusals = [scope.refusal(seed.url, 0) for seed in plan.seeds.seeds]
+    if all(refusals):
+        raise InputError(f"every seed is outside the limits; {plan.seeds.seeds[0].url}: {refusals[0]}")
+
+
+def _check_feeds(settings: BaseSettings) -> None:
+    """Scrapy would find out only at the first item, and crawl on."""
+    for uri in map(str, settings.getdict("FEEDS")):
+        if len(urlsplit(uri).scheme) <= 1 and "%(" not in uri:
+            path = Path(uri).absolute()
+            nearest = next(each for each in (path, *path.parents) if os.path.lexists(each))
+            if nearest.is_dir() == (nearest == path) or not os.access(nearest, os.W_OK):
+                raise InputError("the items cannot be written to this file", uri)
+
+
+def _chosen(settings: BaseSettings) -> dict[str, Any]:
+    """Every setting of focused, and those of Scrapy's that are not its defaults."""
+    chosen = {name: value for name, value in settings.copy_to_dict().items() if settings.getpriority(name)}
+    defaults = {PREFIX + name.upper(): value for name, value in vars(Options()).items() if name != "sites"}
+    return dict(sorted((defaults | {str(name): value for name, value in chosen.items()}).items()))

@@ -1,0 +1,40 @@
+"""Fetches a page that the user named, outside the frontier."""
+
+from __future__ import annotations
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+
+from focused import urls
+from focused.downloadermiddlewares.base import Refused
+from focused.errors import InputError, Unreadable
+from focused.reading import READABLE, Reading
+from focused.records import Page
+
+_MOST_REDIRECTS = 10
+
+
+async def fetch_sample(crawler: Crawler, address: str) -> Page:
+    """robots.txt holds, but the limits on where the crawl may go do not: the user chose this page."""
+    url = urls.resolve(address)
+    try:
+        for _ in range(_MOST_REDIRECTS):
+            if url is None:
+                raise InputError("not a usable address", address)
+            named = urls.host(url) == urls.host(urls.resolve(address) or url)
+            request = Request(
+                url, meta={"verbatim_url": True, "focused_sample": "named" if named else "reached"}
+            )
+            response = await crawler.engine.download_async(request)
+            if response.status in READABLE:
+                return await Reading.of(crawler).page(request, response)
+            if not (300 <= response.status < 400 and (location := response.headers.get("Location"))):
+                raise InputError(f"the sample cannot be fetched: HTTP {response.status}", address)
+            url = urls.resolve_location(location, url)
+    except InputError:
+        raise
+    except Exception as error:
+        cause = error.refusal if isinstance(error, Refused) else str(error) or type(error).__name__
+        verb = "read" if isinstance(error, Unreadable) else "fetched"
+        raise InputError(f"the sample cannot be {verb}: {cause}", address) from None
+    raise InputError("the sample redirects for ever", address)

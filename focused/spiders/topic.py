@@ -1,0 +1,128 @@
+"""The spider: it makes a request of each lease, and a result of each answer."""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import AsyncIterator
+from typing import Any, Self
+
+from scrapy import Request, Spider
+from scrapy.crawler import Crawler
+from scrapy.exceptions import CloseSpider, IgnoreRequest
+from scrapy.http import Response
+from scrapy.settings import BaseSettings
+from twisted.python.failure import Failure
+
+from focused.addon import configure_topic_spider
+from focused.downloadermiddlewares.base import Refused
+from focused.downloadermiddlewares.robots import RobotsUnreachable
+from focused.errors import InputError, Unreadable
+from focused.job.frontier import Lease
+from focused.job.health import Fault
+from focused.job.job import Job
+from focused.job.recorder import Result
+from focused.network.faults import fault_of, retry_after
+from focused.reading import READABLE, Reading, reply_of
+from focused.records import Refusal
+from focused.spiders.opening import open_job
+from focused.spiders.samples import fetch_sample
+
+logger = logging.getLogger(__name__)
+
+LEASE = "focused_lease"
+REFUSAL = "focused_refusal"  # a downloader middleware drops the page, but leaves its links to the tunnel
+
+_PLAIN_FAULTS = {"dns": "unknown host name", "connect": "no connection", "timeout": "no answer in time"}
+
+
+class TopicSpider(Spider):
+    name = "topic"
+    manages_seeds = True
+    job: Job
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        super().update_settings(settings)
+        configure_topic_spider(settings)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, *args: Any, **arguments: Any) -> Self:
+        spider = super().from_crawler(crawler, *args)
+        spider.job = open_job(crawler, arguments)
+        return spider
+
+    async def start(self) -> AsyncIterator[Any]:
+        """Fetch the samples that are addresses, then open the frontier, from which all requests come."""
+        spec, model = self.job.plan.spec, self.job.model
+        try:
+            for url in spec.addresses if model.is_new_topic else ():
+                model.teach(await fetch_sample(self.crawler, url), url in spec.relevant)
+        except InputError as error:
+            self.job.failure = str(InputError(str(error), spec.source, spec.line_of("samples")))
+            raise CloseSpider("bad_sample") from None
+        self.job.start()
+        if lease := self.job.lease():
+            yield self.request_for(lease)
+
+    def request_for(self, lease: Lease) -> Request:
+        entry, headers = lease.entry, {}
+        meta = {LEASE: lease, "depth": entry.depth if entry else 0, "verbatim_url": True}
+        if entry is None and lease.url.endswith("/robots.txt"):
+            meta |= {"dont_obey_robotstxt": True, "focused_robots": True}
+        if lease.host.site.delay is not None:
+            meta["autothrottle_dont_adjust_delay"] = True
+        if entry and (referrer := self.job.referrer(entry)) and _may_refer(referrer, lease.url):
+            headers["Referer"] = referrer  # Many sites give an attachment only to their own pages' visitors.
+        if entry and entry.visited and (visit := self.job.store.visits.get(entry.key)):
+            validators = {"If-None-Match": visit.etag, "If-Modified-Since": visit.modified}
+            headers |= {name: value for name, value in validators.items() if value}
+        return Request(
+            lease.url, self.parse, headers=headers, meta=meta, errback=self.failed, dont_filter=True
+        )
+
+    async def parse(self, response: Response) -> AsyncIterator[Result]:
+        request = response.request
+        assert request
+        lease: Lease = request.meta[LEASE]
+        reply = reply_of(request, response)
+        if reply.status in self.job.scrapy.retry_http_codes or 500 <= reply.status < 600:
+            wait = retry_after(reply.header("Retry-After").decode("latin-1") or None)
+            self.job.fail(lease, Fault("status", f"HTTP {reply.status}", wait), reply)
+        elif lease.entry is None or reply.status not in READABLE:
+            yield Result(lease, reply)
+        else:
+            try:
+                page = await Reading.of(self.crawler).page(request, response)
+            except Unreadable as error:
+                yield Result(lease, reply, refusal=Refusal("unreadable", str(error)))
+            else:
+                yield Result(lease, reply, page, refusal=request.meta.get(REFUSAL))
+
+    def failed(self, failure: Failure) -> None:
+        lease, error = failure.request.meta[LEASE], failure.value  # type: ignore[attr-defined]
+        if isinstance(error, Refused):
+            self.job.refuse(lease, error.refusal)
+        elif isinstance(error, RobotsUnreachable):
+            wait = retry_after(error.retry_after)
+            fault = (
+                _fault(error.cause)
+                if error.cause
+                else Fault("status", f"robots.txt gave HTTP {error.status}")
+            )
+            self.job.fail(lease, Fault(fault.kind, fault.detail, wait, robots=True))
+        elif isinstance(error, IgnoreRequest):
+            self.job.refuse(lease, Refusal("middleware", str(error)))
+        else:
+            self.job.fail(lease, _fault(error))
+
+
+def _fault(error: BaseException) -> Fault:
+    kind = fault_of(error)
+    if kind == "error":
+        logger.error("Unexpected error in a download", exc_info=error)
+    return Fault(kind, _PLAIN_FAULTS.get(kind) or " ".join(str(error).split())[:400] or type(error).__name__)
+
+
+def _may_refer(referrer: str, url: str) -> bool:
+    """RFC 9110, 10.1.3: a secure page is not named in a request that is not."""
+    return referrer.startswith("http:") or (referrer.startswith("https:") and url.startswith("https:"))

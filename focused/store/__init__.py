@@ -1,0 +1,49 @@
+"""Everything a job knows, in one database. All SQL lives in this package."""
+
+from __future__ import annotations
+
+from contextlib import AbstractContextManager
+from pathlib import Path
+from typing import Self
+
+from focused.store.database import Database, StoreError
+from focused.store.hosts import Hosts
+from focused.store.journal import Journal
+from focused.store.links import Links
+from focused.store.notes import Notes
+from focused.store.pages import Pages
+from focused.store.visits import Visits
+
+__all__ = ["Store", "StoreError"]
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.links = Links(database)
+        self.visits = Visits(database)
+        self.pages = Pages(database)
+        self.hosts = Hosts(database)
+        self.journal = Journal(database)
+        self.notes = Notes(database)
+
+    @classmethod
+    def open(cls, path: Path | str) -> Self:
+        return cls(Database(path))
+
+    def transaction(self) -> AbstractContextManager[None]:
+        """Everything written inside commits together, or not at all. Transactions may nest."""
+        return self.database.transaction()
+
+    def tallies(self) -> dict[str, int]:
+        """Running counts, which cost the same to read however large the job is."""
+        return self.database.tallies()
+
+    def close(self) -> None:
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()

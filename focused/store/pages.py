@@ -1,0 +1,109 @@
+"""The latest version of every page that was read, kept or not, with its verdict."""
+
+from __future__ import annotations
+
+import dataclasses
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+from focused.records import Page, Verdict
+from focused.store.database import Database, Row
+
+KEPT = "kept"
+GONE = "gone"
+
+_BATCH = 200
+_MOST_CANDIDATES = 200
+_STORED = [field.name for field in dataclasses.fields(Page) if field.name != "links"]
+_SELECT = (
+    "SELECT pages.key, page, pages.relevance, reasons, outcome, fetched, signature, serial, "
+    "links.depth, links.anchor, links.label, sources.url "
+    "FROM pages JOIN links ON links.key = pages.key LEFT JOIN links AS sources ON sources.key = links.source"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Stored:
+    key: int
+    page: Page  # without its links
+    verdict: Verdict
+    outcome: str  # KEPT, GONE, or the rule that dropped it
+    fetched: float
+    signature: bytes | None = None
+    serial: int = 0  # grows with every change to any page
+    depth: int = 0
+    anchor: str = ""
+    referrer: str | None = None
+
+
+def _stored(row: Row) -> Stored:
+    key, page, relevance, reasons, outcome, fetched, signature, serial, depth, anchor, label, referrer = row
+    verdict = Verdict(relevance, tuple(map(tuple, json.loads(reasons))))
+    page = Page(**json.loads(page))
+    return Stored(key, page, verdict, outcome, fetched, signature, serial, depth, anchor or label, referrer)
+
+
+class Pages:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def save(self, stored: Stored, bands: Iterable[int] = ()) -> None:
+        """Add or replace a page. Later pages find it as an original by its `bands`."""
+        page = {name: value for name in _STORED if (value := getattr(stored.page, name))}
+        with self._db.transaction():
+            before = self.outcome(stored.key)
+            if before is not None:
+                self._db.run("DELETE FROM pages WHERE key = ?", stored.key)
+            self._db.counts[KEPT] += (stored.outcome == KEPT) - (before == KEPT)
+            self._db.run(
+                "INSERT INTO pages (key, outcome, relevance, fetched, signature, reasons, page) "
+                "VALUES (?, ?, ?, ?, ?, ?, ?)",
+                *(stored.key, stored.outcome, stored.verdict.relevance, stored.fetched, stored.signature),
+                json.dumps(stored.verdict.reasons, ensure_ascii=False),
+                json.dumps(page, ensure_ascii=False),
+            )
+            self._db.run_many(
+                "INSERT INTO bands VALUES (?, ?) ON CONFLICT DO NOTHING",
+                ((band, stored.key) for band in bands),
+            )
+
+    def outcome(self, key: int) -> str | None:
+        return self._db.value("SELECT outcome FROM pages WHERE key = ?", key)
+
+    def get(self, key: int | None) -> Stored | None:
+        row = self._db.row(f"{_SELECT} WHERE pages.key = ?", key)
+        return _stored(row) if row else None
+
+    def sharing(self, bands: Iterable[int]) -> list[tuple[int, bytes]]:
+        """Key and signature of kept pages that share a band."""
+        among, listed = self._db.among(bands)
+        return self._db.rows(
+            "SELECT pages.key, signature FROM bands CROSS JOIN pages "
+            f"WHERE band {among} AND pages.key = bands.key AND outcome = '{KEPT}' LIMIT {_MOST_CANDIDATES}",
+            listed,
+        )
+
+    def ranked(self, outcome: str = KEPT) -> Iterator[Stored]:
+        """Pages with one outcome, the most relevant first."""
+        sql = f"{_SELECT} WHERE outcome = ? ORDER BY pages.relevance DESC, serial"
+        return map(_stored, self._db.stream(sql, outcome))
+
+    def best(self, count: int, outcome: str = KEPT) -> list[Stored]:
+        sql = f"{_SELECT} WHERE outcome = ? ORDER BY pages.relevance DESC, serial LIMIT ?"
+        return list(map(_stored, self._db.rows(sql, outcome, count)))
+
+    def weakest(self, count: int) -> list[Stored]:
+        sql = f"{_SELECT} WHERE outcome = '{KEPT}' ORDER BY pages.relevance LIMIT ?"
+        return list(map(_stored, self._db.rows(sql, count)))
+
+    def last_serial(self) -> int:
+        return self._db.value("SELECT max(serial) FROM pages") or 0
+
+    def batches(self, after: int = 0) -> Iterator[list[Stored]]:
+        """Pages changed since the serial `after` and before this call. The caller may write between batches."""
+        last = self.last_serial()
+        sql = f"{_SELECT} WHERE serial > ? AND serial <= ? ORDER BY serial LIMIT {_BATCH}"
+        while batch := list(map(_stored, self._db.rows(sql, after, last))):
+            after = batch[-1].serial
+            yield batch
