@@ -8,6 +8,7 @@ MAX_TEXT_BYTES = 64 * 1024 * 1024  # of markup or plain text, once unpacked; a s
 MAX_LINKS = 100_000  # a sitemap may have 50,000
 MAX_NESTING = 4096  # unclosed tags in generated lists reach several hundred
 MAX_TAGS = 2_000_000
+MAX_ATTRIBUTES = 5000  # on one tag
 
 
 def check(count: int, limit: int, what: str) -> None:

@@ -66,7 +66,7 @@ def _built_in() -> tuple[Extractor, ...]:
 
 
 def _finish(page: Page, body: Body) -> Page:
-    words = {field: clean(getattr(page, field)) for field in _WORDY_FIELDS}
+    words = {field: clean(getattr(page, field)).strip("\n") for field in _WORDY_FIELDS}
     name = page.filename or (filename(body.url, body.disposition) if _is_attachment(page, body) else None)
     links = _clean_links(page.links)
     if page.content_type != "text/html":

@@ -18,7 +18,7 @@ URL, NAME = "http://a.test/download.jsp?id=1", "招生简章.pdf"
         f"filename={quote(NAME)}".encode(),
         f"filename={quote(NAME, encoding='gbk')}".encode(),
         f"filename=\"a.pdf\"; filename*=UTF-8''{quote(NAME)}".encode(),
-        f"filename*0*=gbk''{quote('招生', encoding='gbk')}; filename*1*={quote('简章.pdf', encoding='gbk')}".encode(),
+        b"filename*0*=gbk''%D5%D0%C9%FA; filename*1*=%BC%F2%D5%C2.pdf",
         b'filename="=?UTF-8?B?' + b64encode(NAME.encode()) + b'?="',
         f'filename="{NAME.encode().decode("latin-1")}"'.encode(),
         f'filename="C:\\upload\\{NAME}"'.encode(),

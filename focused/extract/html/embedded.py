@@ -21,7 +21,7 @@ _ICON_PIXELS = 64
 _DECORATION = re.compile(
     r"(?i)logo|icon|\bico\b|button|btn|arrow|spacer|blank\.|bullet|loading|\bbg\b|banner"
 )
-_VIEWED_FILE = re.compile(r"viewer\.html\?(?:[^#&]*&)*?file=([^&#]+)")  # PDF.js
+_VIEWED_FILE = re.compile(r"viewer\.html\?(?:[^#&]*+&){0,8}?file=([^&#]+)")  # PDF.js
 
 
 def clicked(attributes: Attributes) -> list[str]:

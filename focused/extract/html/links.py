@@ -136,14 +136,17 @@ def _item_context(mention: Mention, outline: Outline) -> str:
     if not 0 < box.end - box.start <= _ITEM_LINES:
         return ""
     lines = outline.lines[box.start : box.end]
-    if box.tag not in _ITEM_TAGS and sum(line.is_link for line in lines) > 1:
-        return ""
+    if box.tag not in _ITEM_TAGS:
+        above = outline.lines[box.start : mention.line]
+        if sum(line.is_link for line in lines) > 1 or any(line.size > _CAPTION for line in above):
+            return ""  # a whole list, or an article with a link at its end
     return " ".join([line.text[:_CONTEXT] for line in lines if not line.linked])[:_CONTEXT]
 
 
 def _caption(mention: Mention, outline: Outline) -> str:
     """The short line under a picture, or else the end of the paragraph above it."""
     for line in outline.lines[mention.line : mention.line + 1]:
-        if (line.size <= _CAPTION or mention.line == 0) and not line.box.aside:
+        if (line.size <= _CAPTION or mention.line == 0) and not line.box.aside and not line.is_link:
             return line.text[:_CONTEXT]
-    return outline.lines[mention.line - 1].text[-_CONTEXT:] if mention.line else ""
+    above = outline.lines[mention.line - 1] if mention.line else None
+    return above.text[-_CONTEXT:] if above and not above.is_link else ""

@@ -11,13 +11,19 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 
+from focused.errors import Unreadable
 from focused.extract import limits
 
+_HARMLESS_LENGTH = 100_000
 _HARMLESS_TAGS = 2000  # so few cost under a second however they nest, and most pages have fewer
 
 _TAG = re.compile(
     r"<(?:!--.*?(?:-->|\Z)|(script|style|textarea)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/<>]*+)([^<>]*+))",
     re.DOTALL,
+)
+# The parser compares each attribute with all before it. The syntax is strict, so that no script matches.
+_CROWDED_TAG = re.compile(
+    rf"""<\w++(?:\s++[\w:-]++(?:=(?:"[^"<]*+"|'[^'<]*+'|\w++))?+){{{limits.MAX_ATTRIBUTES + 1}}}"""
 )
 _NEVER_OPEN = frozenset(
     "area base body br col embed frame head hr html img input link meta param source track wbr".split()
@@ -30,6 +36,8 @@ _BLOCKS = _SCOPES | frozenset("article blockquote center dd div dt li p section 
 
 
 def check_nesting(markup: str) -> None:
+    if len(markup) > _HARMLESS_LENGTH and _CROWDED_TAG.search(markup):
+        raise Unreadable("oversized", f"more than {limits.MAX_ATTRIBUTES:,} attributes on a tag")
     tags = markup.count("<")
     if tags <= _HARMLESS_TAGS:
         return

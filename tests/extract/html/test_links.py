@@ -107,7 +107,8 @@ def test_context_is_the_own_sentence_row_or_item():
 
 def test_regions():
     found = links(
-        f"<nav><a href=/menu>招生</a></nav><div>{TEXT}<a href=/more>详情</a><div class=ad-box><a href=/ad>培训</a></div>"
+        f"<nav><a href=/menu>招生</a></nav><div>{TEXT}<a href=/more>详情</a>"
+        "<div class=ad-box><a href=/ad>培训</a></div>"
         "<div class=pagination><a href=/2>2</a></div></div><div><a href=/a.pdf>附件</a></div>"
         "<div>版权所有 <a href=/legal>声明</a></div>"
     )
@@ -122,14 +123,16 @@ def test_regions():
 
 
 def test_block_is_shared_by_a_list_and_by_its_template():
-    template = "<ul class=news><li class=odd><a href=/1>一</a><li><a href=/2>二</a></ul><ul><li><a href=/3>三</a></ul>"
+    template = "<ul class=news><li class=odd><a href=/1>一</a><li><a href=/2>二</a></ul>"
+    template += "<ul><li><a href=/3>三</a></ul>"
     one, other = links(template), links(TEXT + template)
     assert one["/1"].block == one["/2"].block == other["/1"].block != one["/3"].block
 
 
 def test_media_carry_the_words_near_them():
     found = links(
-        f"{TEXT}<p><img data-src=/1.jpg src=wait.gif alt=校门><p>新生报到现场<p><video><source src=/2></video>"
+        f"{TEXT}<p><img data-src=/1.jpg src=wait.gif alt=校门><p>新生报到现场"
+        "<p><video><source src=/2></video>"
         "<p>请听<a href=/3.mp3>校歌</a>"
     )
     assert {path: link.via for path, link in found.items()} == dict.fromkeys(

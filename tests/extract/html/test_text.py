@@ -84,7 +84,8 @@ def test_unseen_text_is_left_out():
 def test_handwritten_page_is_read_whole():
     page = read(
         "<h1>Ann Lee</h1><table><tr><td>Office hours are on Monday, in room 12.</table>"
-        "I work on <a href=/c>compilers</a> and type systems.<ul><li><a href=/1>Papers</a><li><a href=/2>Talks</a>"
+        "I work on <a href=/c>compilers</a> and type systems."
+        "<ul><li><a href=/1>Papers</a><li><a href=/2>Talks</a>"
     )
     assert (
         page.text == "Ann Lee\nOffice hours are on Monday, in room 12.\nI work on compilers and type systems."
@@ -154,10 +155,11 @@ def test_date_without_a_byline(markup, path, day):
         ("<div>" * (limits.MAX_NESTING + 9), "nesting"),
         ("<span><div></span>" * (limits.MAX_NESTING + 9), "nesting"),
         ("".join(f"<p><b id={n}>" for n in range(3000)), "reopened"),
+        ("<p " + " ".join(f"a{n}" for n in range(30_000)), "attributes"),
         ("<br>" * (limits.MAX_TAGS + 1), "tags"),
         ("<p>" + "<area href=/>" * (limits.MAX_LINKS + 1), "links"),
     ],
-    ids=["blocks", "misnested", "formatting", "tags", "links"],
+    ids=["blocks", "misnested", "formatting", "attributes", "tags", "links"],
 )
 def test_pages_past_a_limit_are_refused(markup, what):
     with pytest.raises(Unreadable, match=f"oversized: more than .* {what}"):
