@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import settings
 
+from tests.support.crawl import CrawlJob
 from tests.support.web import Web
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -12,3 +13,8 @@ def web():
     servers = Web()
     yield servers
     servers.close()
+
+
+@pytest.fixture
+def job(tmp_path, web):
+    return CrawlJob(tmp_path, web)

@@ -86,8 +86,9 @@ class Model:
         self.spec, self.topic, self.strategy = spec, topic, make_strategy(self._name, topic)
 
     def save(self) -> None:
+        wording = {"words": dict(self.topic.guide_words), "synonyms": dict(self.spec.synonyms)}
         with self._store.transaction():
-            self._store.notes.write(_ABOUT, self._about() | {"words": dict(self.topic.guide_words)})
+            self._store.notes.write(_ABOUT, self._about() | wording)
             self._store.notes.write_bytes(_TOPIC, self.topic.state())
             self._store.notes.write_bytes(_STRATEGY, self.strategy.state())
         self._before, self.taught = self._about(), False

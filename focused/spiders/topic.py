@@ -10,7 +10,6 @@ from scrapy import Request, Spider
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider, IgnoreRequest
 from scrapy.http import Response
-from scrapy.settings import BaseSettings
 from twisted.python.failure import Failure
 
 from focused.addon import configure_topic_spider
@@ -41,13 +40,10 @@ class TopicSpider(Spider):
     job: Job
 
     @classmethod
-    def update_settings(cls, settings: BaseSettings) -> None:
-        super().update_settings(settings)
-        configure_topic_spider(settings)
-
-    @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **arguments: Any) -> Self:
         spider = super().from_crawler(crawler, *args)
+        # Not in update_settings: the runner copies the project's tables over the crawler's after that.
+        configure_topic_spider(crawler.settings)
         spider.job = open_job(crawler, arguments)
         return spider
 
