@@ -43,7 +43,9 @@ class AddressLimitMiddleware:
             addresses = await self.resolver.resolve(host)
         except CannotResolveHostError:
             if self._is_proxied(request, host) and not self.networks.stated:
-                return  # the proxy may know names that this machine does not
+                # The proxy may know names that this machine does not, but no direct connection may follow.
+                pin(request, host, ())
+                return
             raise
         refusals = self._refusals(host, addresses)
         if refusals and not self.networks.stated:

@@ -22,6 +22,7 @@ class LenientCompressionMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
+        self._fail_on_loss = crawler.settings.getbool("DOWNLOAD_FAIL_ON_DATALOSS")
         stated = crawler.settings.getpriority("DOWNLOAD_MAXSIZE")
         self._max_size = crawler.settings.getint("DOWNLOAD_MAXSIZE") if stated else MAX_UNPACKED
 
@@ -38,7 +39,7 @@ class LenientCompressionMiddleware:
         labels = response.headers.getlist(b"Content-Encoding")
         if not labels or not response.body:
             return response
-        limit = request.meta.get("download_maxsize", self._max_size)
+        limit, flags = request.meta.get("download_maxsize", self._max_size), response.flags
         try:
             body = codings.unpack(response.body, b",".join(labels), limit)
         except codings.TooLarge as error:
@@ -46,11 +47,14 @@ class LenientCompressionMiddleware:
                 raise refuse(self.crawler, request, too_large(limit)) from None
             body = error.head
         except codings.Damaged as error:
-            if 200 <= response.status < 300:
+            # The status of a redirect or an error is the answer, whatever its body.
+            if response.status < 300 and request.meta.get("download_fail_on_dataloss", self._fail_on_loss):
                 raise ResponseDataLossError(f"{response.url}: {error}") from None
-            body = b""  # the status of a redirect or an error is the answer, whatever its body
+            body, flags = error.head, [*flags, "dataloss"]
         headers = response.headers.copy()
         del headers[b"Content-Encoding"]
         cls = responsetypes.from_args(headers=headers, url=response.url, body=body)
-        kept = {name: getattr(response, name) for name in Response.attributes}
-        return cls(**kept | {"headers": headers, "body": body})
+        # Not `replace`, which would keep an encoding that was guessed from the packed bytes.
+        fields = {name: getattr(response, name) for name in Response.attributes}
+        fields.update(headers=headers, body=body, flags=flags)
+        return cls(**fields)

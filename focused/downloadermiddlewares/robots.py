@@ -7,6 +7,7 @@ import logging
 from collections import OrderedDict
 from time import monotonic
 from typing import NamedTuple, Self
+from urllib.parse import urljoin
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -112,6 +113,8 @@ class RobotsMiddleware:
         self.agent = crawler.settings.get("ROBOTSTXT_USER_AGENT") or robots.TOKEN
         self._cache = RobotsCache()
         self._reading: dict[str, asyncio.Task[Robots]] = {}
+        # Receivers run in the order connected: this one after AutoThrottle's, and before a scheduler's.
+        crawler.signals.connect(self._hold_delay, signals.response_downloaded)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -130,7 +133,7 @@ class RobotsMiddleware:
             raise refuse(self.crawler, request, refusal)
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if request.meta.get(ROBOTS):
+        if request.meta.get(ROBOTS) and request.callback is NO_CALLBACK:
             raise _Answered(response)
         return response
 
@@ -172,15 +175,14 @@ class RobotsMiddleware:
             robots_read, host=host, delay=self._cache.delay(host), sitemaps=list(rules.sitemaps)
         )
         if rules.delay:
-            # Connected late, these cost other crawls nothing, and run after AutoThrottle has had its say.
+            # A slot that was idle for a minute is made anew, with the default delay.
             self.crawler.signals.connect(self._hold_delay, signals.request_reached_downloader)
-            self.crawler.signals.connect(self._hold_delay, signals.response_downloaded)
             self._hold_delay(page)
         return rules
 
     async def _fetch(self, origin: str, page: Request) -> Robots:
         """A file that no redirect within the limits leads to is unavailable, as after a 404."""
-        url: str | None = f"{origin}/robots.txt"
+        url: str | None = urljoin(page.url, "/robots.txt")  # with any user and password that the page has
         for hop in range(MAX_REDIRECTS + 1):
             if url is None:
                 break

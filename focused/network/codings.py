@@ -22,19 +22,27 @@ _HELD = 4 * 1024 * 1024  # a larger body is measured to its end before any more 
 _MAX_LAYERS = 4
 _GZIP, _ZSTD = b"\x1f\x8b\x08", b"\x28\xb5\x2f\xfd"
 _GZIP_TRAILER = 8
+_ZLIB_METHODS = frozenset(bytes([window << 4 | 8]) for window in range(8))
+_FLUSH = b"\0\0\xff\xff"
 _PLAIN_FILES = (b"%PDF", b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _ERRORS = (zlib.error, brotli.error, zstd.ZstdError, EOFError)
 
 Unpacker = Callable[[bytes], Iterator[bytes]]
 
 
-class TooLarge(Exception):
-    def __init__(self, head: bytes) -> None:
-        super().__init__()
+class _Incomplete(Exception):
+    """`head` is the start of the unpacked body."""
+
+    def __init__(self, message: str, head: bytes = b"") -> None:
+        super().__init__(message)
         self.head = head
 
 
-class Damaged(Exception):
+class TooLarge(_Incomplete):
+    """The body unpacks to more than the limit."""
+
+
+class Damaged(_Incomplete):
     """The body is packed, but cut short or corrupt."""
 
 
@@ -51,48 +59,45 @@ def _unpack_layer(body: bytes, label: bytes, limit: int) -> bytes:
     # A script that prints a blank line or a byte order mark before it starts to compress.
     packed = body.removeprefix(b"\xef\xbb\xbf").lstrip()
     if packed.startswith((_GZIP, _ZSTD)):
-        try:
-            return _collect(_gunzip if packed.startswith(_GZIP) else _unzstd, packed, limit)
-        except _ERRORS as error:
-            raise Damaged(f"the {label.decode()} body is damaged: {error}") from None
-    # The other codings have no mark to tell them by.
-    for unpacker in (_unbrotli,) if label == b"br" else (_unzlib, _inflate):
-        try:
-            if unpacked := _collect(unpacker, body, limit):
-                return unpacked
-            if len(body) <= _GZIP_TRAILER and is_binary(body * 2):
-                return b""
-        except _ERRORS:
-            continue
-    if is_binary(body) and not body.startswith(_PLAIN_FILES):
-        raise Damaged(f"the body is neither {label.decode()} nor plain")
-    return body
+        return _collect(_gunzip if packed.startswith(_GZIP) else _unzstd, packed, limit)
+    if body.startswith(_PLAIN_FILES):
+        return body
+    try:
+        return _collect(_unbrotli if label == b"br" else _inflate, body, limit)
+    except Damaged:
+        if is_binary(body):
+            raise
+        return body  # labelled, but never packed
 
 
 def _collect(unpacker: Unpacker, body: bytes, limit: int) -> bytes:
     pieces, size = [], 0
-    for piece in unpacker(body):
-        if size <= _HELD:
-            pieces.append(piece)
-        size += len(piece)
-        if size > limit:
-            raise TooLarge(b"".join(pieces)[:limit])
+    try:
+        for piece in unpacker(body):
+            if size <= _HELD:
+                pieces.append(piece)
+            size += len(piece)
+            if size > limit:
+                raise TooLarge(f"it unpacks to more than {limit} bytes", b"".join(pieces)[:limit])
+    except _ERRORS as error:
+        raise Damaged(f"the compressed body is damaged: {error}", b"".join(pieces)) from None
     return b"".join(pieces if size <= _HELD else unpacker(body))
 
 
-def _inflate(body: bytes, start: int = 0, window: int = -zlib.MAX_WBITS) -> Iterator[bytes]:
-    yield from _Stream(body, window).inflate(start)
-
-
-def _unzlib(body: bytes) -> Iterator[bytes]:
-    return _inflate(body, window=zlib.MAX_WBITS)
+def _inflate(body: bytes) -> Iterator[bytes]:
+    """With the zlib header that the standard asks for (RFC 1950), or bare, as IIS sends it."""
+    has_header = body[:1] in _ZLIB_METHODS and int.from_bytes(body[:2]) % 31 == 0
+    stream = _Stream(body)
+    yield from stream.inflate(2 if has_header else 0)
+    if not has_header and stream.end < len(body) and not is_binary(body):
+        raise EOFError("text that only starts like a deflate stream")
 
 
 def _gunzip(body: bytes) -> Iterator[bytes]:
     """Every member. Checksums are not read, as old scripts get them wrong or leave them out."""
     start = 0
     while body.startswith(_GZIP, start):
-        stream = _Stream(body, -zlib.MAX_WBITS)
+        stream = _Stream(body)
         yield from stream.inflate(_after_gzip_header(body, start))
         start = stream.end + _GZIP_TRAILER
 
@@ -111,8 +116,8 @@ def _after_gzip_header(body: bytes, start: int) -> int:
 class _Stream:
     """One deflate stream inside a body. `end` is where it stopped."""
 
-    def __init__(self, body: bytes, window: int) -> None:
-        self._body, self._inflater, self.end = memoryview(body), zlib.decompressobj(window), 0
+    def __init__(self, body: bytes) -> None:
+        self._body, self._inflater, self.end = memoryview(body), zlib.decompressobj(-zlib.MAX_WBITS), 0
 
     def inflate(self, start: int) -> Iterator[bytes]:
         inflater, position, step = self._inflater, start, 1024
@@ -124,6 +129,8 @@ class _Stream:
                 position, step = position + len(data), min(step * 8, _PIECE)
             piece = inflater.decompress(data, _PIECE)
             if not (piece or data or inflater.eof):
+                if self._body[-len(_FLUSH) :] == _FLUSH:
+                    break  # the server flushed all it had, and forgot to finish
                 raise EOFError("it ends early")
             yield piece
         self.end = position - len(inflater.unused_data)

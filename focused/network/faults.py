@@ -27,7 +27,7 @@ _FAULTS: tuple[tuple[type[BaseException], str], ...] = (
 
 
 def fault_of(exception: BaseException) -> str:
-    """One of dns, connect, timeout, certificate, broken and error. RobotsUnreachable is named by its cause."""
+    """One of dns, connect, timeout, certificate, broken and error. RobotsUnreachable goes by its cause."""
     cause = getattr(exception, "cause", None) or exception
     return next((fault for kind, fault in _FAULTS if isinstance(cause, kind)), "error")
 

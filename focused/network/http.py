@@ -79,7 +79,7 @@ class HttpHandler(Handler):
             if exchange.wire:
                 raise self.timed_out(request) from error
             raise DownloadConnectionRefusedError(f"no connection to {host} within {patience:g} s") from error
-        except (aiohttp.ClientError, OSError) as error:
+        except (aiohttp.ClientError, OSError, ValueError) as error:
             raise _translate(error, host, self._verifies(host)) from error
 
     async def close(self) -> None:

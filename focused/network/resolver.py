@@ -61,7 +61,11 @@ class Resolver:
     async def addresses_for(self, request: Request, host: str) -> Addresses:
         """Those that the address limit passed. A second look-up might give others."""
         pinned_host, addresses = request.meta.get(_PINNED, (None, ()))
-        return addresses if pinned_host == host else await self.resolve(host)
+        if pinned_host != host:
+            return await self.resolve(host)
+        if not addresses:
+            raise CannotResolveHostError(f"no address for {host}")
+        return addresses
 
     async def _ask(self, host: str) -> _Answer:
         if host not in self._pending:

@@ -98,7 +98,7 @@ class _Response(aiohttp.ClientResponse):
 async def _only_once(
     request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
 ) -> aiohttp.ClientResponse:
-    """aiohttp repeats a dropped request at once, behind the back of every delay, unless the error is new to it."""
+    """aiohttp repeats a dropped request at once, ignoring every delay, unless it sees a foreign error."""
     try:
         return await send(request)
     except aiohttp.ClientConnectorError:

@@ -31,8 +31,8 @@ class Scope:
         sites: Sites = _NO_SITES,
     ) -> None:
         self._stated = dict.fromkeys(domain.strip("[]") for domain in domains)
-        self._allow = tuple(map(re.compile, allow))
-        self._deny = tuple(map(re.compile, deny))
+        self._allow = [re.compile(pattern) for pattern in allow]
+        self._deny = [re.compile(pattern) for pattern in deny]
         self._path_depth, self._depth_limit = path_depth, depth_limit
         self._sites = sites if sites else None
         self._seeds: set[int] = set()
