@@ -119,10 +119,16 @@ class Addon:
         _add(settings, SUITE)
 
 
-def configure_topic_spider(settings: BaseSettings) -> None:
-    _add(settings, TOPIC_COMPONENTS)
+def configure_downloads(settings: BaseSettings) -> None:
+    """Fetch as the topic spider does."""
+    _add(settings, {name: table for name, table in TOPIC_COMPONENTS.items() if name.startswith("DOWNLOAD")})
     _add(settings, SUITE)
     settings.setdict(TOPIC_DEFAULTS, "addon")
+
+
+def configure_topic_spider(settings: BaseSettings) -> None:
+    configure_downloads(settings)
+    _add(settings, TOPIC_COMPONENTS)
     settings.set("SCHEDULER", "focused.scheduler.Scheduler", "spider")
 
 

@@ -34,3 +34,8 @@ def reports_errors(run: Run) -> Run:
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
     return guarded
+
+
+def add_topic_options(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--topic", metavar="FILE", help="a topic file")
+    parser.add_argument("--words", metavar="WORDS", help="guide words, such as 招生:3,录取")

@@ -50,7 +50,7 @@ class Command(ScrapyCommand):
         assert settings is not None
         configure_topic_spider(settings)
         output = "-:jsonl" if opts.output == "-" else opts.output
-        ((target, feed),) = feed_process_params_from_cli(settings, [], [output]).items()
+        ((target, feed),) = feed_process_params_from_cli(settings, [], overwrite_output=[output]).items()
         feed = feed_complete_default_values_from_settings(feed, settings)
         options: dict[str, Any] = {
             "encoding": feed["encoding"],

@@ -5,7 +5,8 @@ from __future__ import annotations
 import json
 import re
 import time
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
@@ -75,6 +76,14 @@ class JobFolder:
     def release(self) -> None:
         self._lock.release()
 
+    @contextmanager
+    def held(self) -> Iterator[None]:
+        self.hold()
+        try:
+            yield
+        finally:
+            self.release()
+
     @property
     def running(self) -> bool:
         try:
@@ -94,15 +103,24 @@ class JobFolder:
         except (OSError, ValueError):
             return {}
 
+    def config(self) -> dict[str, Any]:
+        """The arguments and settings of the last run."""
+        try:
+            return json.loads((self.path / "config.json").read_text(encoding="utf-8"))
+        except (OSError, ValueError) as error:
+            raise InputError(f"cannot be read: {error}", self.path / "config.json") from None
+
     def note_state(self, **changes: Any) -> None:
         self._write_json("state.json", self.state() | changes | {"updated": timestamp()})
 
-    def describe(self, plan: Plan, settings: Mapping[str, Any]) -> None:
-        """Write down this run's inputs."""
+    def describe(self, plan: Plan, settings: Mapping[str, Any], command_line: Sequence[str] = ()) -> None:
+        """Write down this run's inputs. `command_line` names the settings that were given with -s."""
         self.write("seeds.txt", "".join(f"{seed.url}\n" for seed in plan.seeds.seeds))
         self.write("topic.toml", without_secrets(plan.spec.text))
         arguments = plan.inputs | {"strategy": plan.strategy, "recrawl": plan.recrawl}
-        self._write_json("config.json", {"arguments": arguments, "settings": without_secrets(settings)})
+        topic_file = plan.spec.source and plan.spec.source.resolve()
+        config = {"arguments": arguments, "topic_file": topic_file, "command_line": list(command_line)}
+        self._write_json("config.json", config | {"settings": without_secrets(settings)})
         created = self.state().get("created") or timestamp()
         self.note_state(state=RUNNING, reason=None, inputs=plan.inputs, created=created, started=timestamp())
 

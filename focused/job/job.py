@@ -6,6 +6,7 @@ import logging
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 
 from focused import urls
 from focused.job import rescoring
@@ -24,7 +25,7 @@ from focused.job.plan import Plan
 from focused.job.quotas import Quotas
 from focused.job.recorder import REDIRECT, Recorder, Result
 from focused.job.recrawl import Recrawl
-from focused.job.steering import Steering, apply_steering, steered
+from focused.job.steering import Steering, steered, steered_spec, steered_threshold
 from focused.policy.scope import Scope
 from focused.records import Refusal, Reply
 from focused.store import Store, StoreError
@@ -53,7 +54,10 @@ class Job:
     ) -> None:
         self.folder, self.store, self.scrapy = folder, store, scrapy
         self._steering = Steering(self, plan, options)
-        self.plan, options = apply_steering(store, plan, options)
+        self.plan, options = (
+            replace(plan, spec=steered_spec(store, plan.spec)),
+            steered_threshold(store, options),
+        )
         topic = topic if self.plan.spec is plan.spec else Topic(self.plan.spec)
         self.model = Model(store, self.plan.spec, topic, plan.strategy, options.threshold)
         self.gate = Gate(scope, options, scrapy, steered(store)["blocked"])

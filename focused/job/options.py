@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 from focused.errors import InputError
 from focused.policy import values
-from focused.policy.sites import Sites
+from focused.policy.sites import Sites, render_mode
 from focused.policy.values import option
 
 PREFIX = "FOCUSED_"
@@ -60,6 +60,15 @@ class Options:
     path_depth: int = option(20, values.whole())
     sites: Sites = option(Sites(), Sites)
     hosts: str | dict[str, Any] | None = option(None, _hosts)
+
+    regions: tuple[str, ...] = option((), values.many(values.text))
+    region_addresses: str | None = option(None, str)
+
+    proxy: str | None = option(None, values.text)
+    render: str = option("never", render_mode)
+    browser: str | None = option(None, str)
+    mobile: bool = option(False, values.flag)
+    find_forms: bool = option(False, values.flag)
 
     extractors: tuple[Any, ...] = option((), values.many(lambda path_or_class: path_or_class))
     media: tuple[str, ...] = option((), values.many(values.choice("image", "audio", "video")))

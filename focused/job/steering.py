@@ -12,6 +12,7 @@ from focused.job.model import marked_verdict
 from focused.job.options import Options
 from focused.job.plan import Plan
 from focused.store import Store
+from focused.topic import TopicSpec
 
 if TYPE_CHECKING:
     from focused.job.job import Job
@@ -26,14 +27,16 @@ def steered(store: Store) -> dict[str, Any]:
     return {"seeds": [], "blocked": []} | store.notes.read(_NOTE, {})
 
 
-def apply_steering(store: Store, plan: Plan, options: Options) -> tuple[Plan, Options]:
-    """Words and a threshold set by order hold until the user changes them in the command or its files."""
-    notes = steered(store)
-    if "words" in notes and notes["words"]["instead of"] == dict(plan.spec.words):
-        plan = replace(plan, spec=plan.spec.with_words(notes["words"]["value"]))
-    if "threshold" in notes and notes["threshold"]["instead of"] == options.threshold:
-        options = replace(options, threshold=notes["threshold"]["value"])
-    return plan, options
+def steered_spec(store: Store, spec: TopicSpec) -> TopicSpec:
+    """Words set by order hold until the user changes those of the command or its topic file."""
+    words = steered(store).get("words")
+    return spec.with_words(words["value"]) if words and words["instead of"] == dict(spec.words) else spec
+
+
+def steered_threshold(store: Store, options: Options) -> Options:
+    threshold = steered(store).get("threshold")
+    holds = threshold and threshold["instead of"] == options.threshold
+    return replace(options, threshold=threshold["value"]) if threshold and holds else options
 
 
 class Steering:

@@ -10,6 +10,8 @@ from functools import lru_cache
 from typing import Any
 
 from focused.policy import values
+from focused.policy.access import Access
+from focused.policy.rules import Rules
 from focused.policy.values import option
 
 _DAY = 24 * 60
@@ -24,8 +26,15 @@ def _hours(value: Any) -> tuple[int, int]:
     raise ValueError(f'expected hours of the day such as "22:00-06:00", not {value!r}')
 
 
+def render_mode(value: Any) -> str:
+    spelled = str(value).lower()
+    return values.choice("never", "auto", "always")(
+        {"true": "always", "false": "never"}.get(spelled, spelled)
+    )
+
+
 @dataclass(frozen=True)
-class Site:
+class Site(Rules, Access):
     """None leaves a value to the job's settings."""
 
     delay: float | None = option(None, values.duration)
@@ -36,6 +45,9 @@ class Site:
     hours: tuple[tuple[int, int], ...] = option((), values.many(_hours))
     revisit: float | None = option(None, values.duration)
     verify_tls: bool = option(True, values.flag)
+    proxy: str | None = option(None, values.text)
+    render: str | None = option(None, render_mode)
+    mobile: bool | None = option(None, values.flag)
 
     def opens_in(self, now: datetime) -> float:
         """Seconds until the site may be fetched; 0 within its hours."""

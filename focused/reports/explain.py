@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from focused import urls
 from focused.job.folder import timestamp
 from focused.job.frontier import URGENT
+from focused.job.keeper import OFF_TOPIC
 from focused.job.model import stored_strategy, stored_threshold
 from focused.records import Verdict, Via
 from focused.reports.wording import RULES, printable
@@ -56,6 +57,13 @@ def explain(store: Store, entry: Entry) -> Explanation:
         and entry.via != Via.MEDIA
         and (entry.state != State.REFUSED or entry.evidence)
     )
+    threshold = stored_threshold(store)
+    if (
+        stored
+        and threshold is not None
+        and (stored.verdict.relevance < threshold) != (stored.outcome == OFF_TOPIC)
+    ):
+        threshold = None  # It was judged by another.
     return Explanation(
         url=entry.url,
         state=State(entry.state).name.lower(),
@@ -68,7 +76,7 @@ def explain(store: Store, entry: Entry) -> Explanation:
         place=store.links.place(entry) if entry.state == State.QUEUED else None,
         title=stored.page.title if stored else None,
         verdict=stored.verdict if stored else None,
-        threshold=stored_threshold(store),
+        threshold=threshold,
         fetched_at=timestamp(stored.fetched) if stored else None,
     )
 
@@ -106,7 +114,8 @@ def _lines(it: Explanation) -> Iterator[str]:
     if it.priority is not None:
         yield f"Priority: {it.priority:.3f}"
         yield from (f"  {share:+.3f}  {reason}" for reason, share in it.priority_reasons)
-    yield f"Path, at depth {it.depth}:"
+    yield f"Depth: {it.depth}"
+    yield "Path of its best anchors:" if len(it.chain) > 1 else "Path:"
     for hop in it.chain:
         how = f"“{hop.anchor}”" if hop.anchor else hop.via
         yield f"  {how} → {hop.url}" + ("" if hop.relevance is None else f" (relevance {hop.relevance:.2f})")

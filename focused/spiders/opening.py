@@ -29,7 +29,7 @@ from focused.reading import Reading
 from focused.store import StoreError
 from focused.topic import Topic, TopicSpec
 
-_PATH_SETTINGS = ("JOBDIR", "FOCUSED_JOBS", "FOCUSED_HOSTS", "DELTAFETCH_DIR")
+_PATH_SETTINGS = ("JOBDIR", "FOCUSED_JOBS", "FOCUSED_HOSTS", "FOCUSED_REGION_ADDRESSES", "DELTAFETCH_DIR")
 _BAD_LINES_SHOWN = 10
 
 
@@ -50,11 +50,12 @@ def open_job(crawler: Crawler, arguments: Mapping[str, Any]) -> Job:
         JobFolder(settings["JOBDIR"]) if settings["JOBDIR"] else JobFolder.for_plan(Path(options.jobs), plan)
     )
     with ExitStack() as undo:
-        folder.hold()
-        undo.callback(folder.release)
+        undo.enter_context(folder.held())
         store = undo.enter_context(folder.open_store())
         try:
-            folder.describe(plan, _chosen(settings))
+            folder.describe(
+                plan, _chosen(settings), [str(name) for name in settings if on_command_line(settings, name)]
+            )
             writers = open_writers(folder, store, options)
             job = Job(folder, store, plan, topic, options, scrapy, scope_of(crawler), writers)
         except (OSError, StoreError) as error:
@@ -96,6 +97,10 @@ def apply_topic_settings(settings: BaseSettings, spec: TopicSpec) -> Options:
         if name in spec.settings and settings.getpriority(name) == SETTINGS_PRIORITIES["spider"]:
             raise InputError(error.cause, spec.source, spec.line_of("settings", name)) from None
         raise
+
+
+def on_command_line(settings: BaseSettings, name: Any) -> bool:
+    return settings.getpriority(name) == SETTINGS_PRIORITIES["cmdline"]
 
 
 def _check_name(name: str, spec: TopicSpec) -> None:

@@ -93,15 +93,15 @@ class Pages:
         sql = f"{_SELECT} WHERE outcome = ? ORDER BY pages.relevance DESC, serial LIMIT ?"
         return list(map(_stored, self._db.rows(sql, outcome, count)))
 
-    def weakest(self, count: int) -> list[Stored]:
-        sql = f"{_SELECT} WHERE outcome = '{KEPT}' ORDER BY pages.relevance LIMIT ?"
-        return list(map(_stored, self._db.rows(sql, count)))
+    def first(self, count: int, outcome: str) -> list[Stored]:
+        sql = f"{_SELECT} WHERE outcome || '' = ? ORDER BY serial LIMIT ?"
+        return list(map(_stored, self._db.rows(sql, outcome, count)))
 
     def last_serial(self) -> int:
         return self._db.value("SELECT max(serial) FROM pages") or 0
 
     def batches(self, after: int = 0) -> Iterator[list[Stored]]:
-        """Pages changed since the serial `after` and before this call. The caller may write between batches."""
+        """Pages changed after the serial `after` and before this call. The caller may write meanwhile."""
         last = self.last_serial()
         sql = f"{_SELECT} WHERE serial > ? AND serial <= ? ORDER BY serial LIMIT {_BATCH}"
         while batch := list(map(_stored, self._db.rows(sql, after, last))):

@@ -1,0 +1,79 @@
+"""`scrapy learn SAMPLES [--against OTHERS]` and `scrapy learn JOB`"""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from scrapy.commands import ScrapyCommand
+from scrapy.exceptions import UsageError
+
+from focused.commands.base import reports_errors
+from focused.commands.pages import read_pages
+from focused.errors import InputError
+
+if TYPE_CHECKING:
+    from focused.records import Page
+
+_PAGES_OF_A_JOB = 1000
+
+
+class Command(ScrapyCommand):
+    requires_crawler_process = False
+    default_settings: ClassVar[dict[str, Any]] = {"LOG_LEVEL": "ERROR"}
+
+    def syntax(self) -> str:
+        return "SAMPLES... [--against OTHERS] [-O FILE] | JOB"
+
+    def short_desc(self) -> str:
+        return "Write a topic file of guide words, from sample pages or from what a job kept"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        parser.add_argument(
+            "--against", metavar="OTHERS", action="append", default=[], help="pages off the topic"
+        )
+        parser.add_argument("-O", dest="output", metavar="FILE", help="write here instead of to stdout")
+
+    @reports_errors
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        from focused.job.folder import JobFolder
+        from focused.topic import dump_words, suggest_words
+
+        if not args or any(arg.startswith("-") for arg in args):
+            raise UsageError("expected folders, files or addresses of samples, or a job")
+        assert self.settings is not None
+        if len(args) == 1 and JobFolder(args[0]).store_path.exists():
+            relevant, others = _pages_of_job(args[0])
+            others += chain.from_iterable(read_pages(self.settings, opts.against))
+        else:
+            found = read_pages(self.settings, [*args, *opts.against])
+            relevant, others = (
+                list(chain.from_iterable(part)) for part in (found[: len(args)], found[len(args) :])
+            )
+        if not (words := suggest_words(relevant, others)):
+            raise InputError("no word sets these pages apart; give more samples, or longer ones", args[0])
+        if not opts.output:
+            sys.stdout.buffer.write(dump_words(words).encode())
+            return
+        try:
+            Path(opts.output).write_text(dump_words(words), encoding="utf-8")
+        except OSError as error:
+            raise InputError(f"cannot be written: {error.strerror}", opts.output) from None
+        print(
+            f"Wrote {len(words)} guide words from {len(relevant):,} pages to {opts.output}", file=sys.stderr
+        )
+
+
+def _pages_of_job(path: str) -> tuple[list[Page], list[Page]]:
+    from focused.job.folder import JobFolder
+    from focused.job.keeper import OFF_TOPIC
+
+    with JobFolder.existing(path).open_store() as store:
+        kept, dropped = store.pages.best(_PAGES_OF_A_JOB), store.pages.first(_PAGES_OF_A_JOB, OFF_TOPIC)
+    if not kept:
+        raise InputError("the job has kept no page to learn from", path)
+    return [stored.page for stored in kept], [stored.page for stored in dropped]

@@ -1,0 +1,72 @@
+"""`scrapy rescore JOB [--topic FILE] [--words WORDS]`"""
+
+from __future__ import annotations
+
+import argparse
+from typing import Any, ClassVar
+
+from scrapy.commands import ScrapyCommand
+from scrapy.exceptions import UsageError
+
+from focused.commands.base import add_topic_options, reports_errors
+from focused.commands.pages import read_pages
+from focused.errors import InputError
+
+
+class Command(ScrapyCommand):
+    requires_crawler_process = False
+    default_settings: ClassVar[dict[str, Any]] = {"LOG_LEVEL": "ERROR"}
+
+    def syntax(self) -> str:
+        return "JOB [--topic FILE] [--words WORDS] [-s FOCUSED_THRESHOLD=N]"
+
+    def short_desc(self) -> str:
+        return "Judge a job's stored pages again, by a new topic or threshold, without fetching them"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        add_topic_options(parser)
+
+    @reports_errors
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        from focused.job.folder import JobFolder
+        from focused.job.model import Model
+        from focused.job.plan import DEFAULT_STRATEGY, read_spec
+        from focused.job.rescoring import rescore_pages
+        from focused.job.steering import steered_spec, steered_threshold
+        from focused.spiders.opening import apply_topic_settings, on_command_line
+        from focused.store import StoreError
+        from focused.topic import Topic
+
+        if len(args) != 1:
+            raise UsageError("expected one job folder")
+        folder, settings = JobFolder.existing(args[0]), self.settings
+        assert settings is not None
+        last = folder.config()
+        stated_now = opts.topic or opts.words
+        spec = (
+            read_spec(opts.topic, opts.words)
+            if stated_now
+            else read_spec(last["topic_file"], last["arguments"]["words"])
+        )
+        # What the last run took from its command line holds, unless this one says otherwise.
+        for name in {"FOCUSED_THRESHOLD", "FOCUSED_DUPLICATES"} & set(last["command_line"]):
+            if not on_command_line(settings, name):
+                settings.set(name, last["settings"][name], "cmdline")
+        options = apply_topic_settings(settings, spec)
+        with folder.held(), folder.open_store() as store:
+            spec, options = steered_spec(store, spec), steered_threshold(store, options)
+            model = Model(store, spec, Topic(spec), DEFAULT_STRATEGY, options.threshold)
+            if model.is_new_topic:
+                for url, (sample,) in zip(spec.addresses, read_pages(settings, spec.addresses), strict=True):
+                    model.teach(sample, url in spec.relevant)
+            try:
+                counts = rescore_pages(store, model.topic, options)
+            except StoreError as error:
+                raise InputError(
+                    f"cannot write the job ({error}); run this again to finish", folder.path
+                ) from None
+        print(
+            f"{counts['kept']:,} pages are kept at threshold {options.threshold:g}: "
+            f"{counts['gained']:,} newly kept, {counts['lost']:,} newly dropped."
+        )

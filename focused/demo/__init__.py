@@ -1,0 +1,1 @@
+"""A generated campus on loopback, for trying the crawler with no network."""

@@ -1,0 +1,16 @@
+#!/bin/sh
+# Installs the real programs that the tests drive, where they are missing.
+set -eu
+
+missing=""
+command -v chromium >/dev/null || command -v chromium-browser >/dev/null || command -v google-chrome >/dev/null ||
+    missing="chromium"
+[ -n "$missing" ] || exit 0
+
+if ! command -v apt-get >/dev/null; then
+    echo "The tests need these programs on PATH: $missing" >&2
+    exit 1
+fi
+[ "$(id -u)" = 0 ] && as_root="" || as_root="sudo"
+$as_root apt-get update -qq
+$as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --yes --no-install-recommends $missing
