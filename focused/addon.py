@@ -62,6 +62,7 @@ TOPIC_COMPONENTS: dict[str, dict[str, Any]] = {
     ),
     "EXTENSIONS": {
         "focused.extensions.progress.Progress": 500,
+        "focused.extensions.indexing.Indexing": 490,
         "scrapy.extensions.logstats.LogStats": None,
         "scrapy.extensions.spiderstate.SpiderState": None,
     },

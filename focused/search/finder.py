@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from focused.job.folder import JobFolder
 
 STANDING_WEIGHT = 0.3  # the best-linked page scores this much more than one that nothing links to
-# PageRank reorders this many of a job's best matches. It only raises scores, so pages of results never overlap.
+# PageRank reorders this many of a job's best matches. It only raises them, so any offset sees one order.
 RERANKED = 500
 
 

@@ -19,20 +19,22 @@ _CHUNK = 100_000  # links in memory at once
 _TOLERANCE = 1e-3  # a standing has 256 levels
 _MOST_ROUNDS = 50
 
-Keys, Weights = NDArray[np.int64], NDArray[np.float64]
+Keys = NDArray[np.int64]
+Weights = NDArray[np.float64]
 Graph = Callable[[], Iterable[Row]]  # read twice, and may have grown by the second time
 
 
 def standings(graph: Graph, scratch: Path) -> tuple[Keys, Weights]:
-    """Sorted keys, and the logarithm of each one's rank on a scale from 0 to 1."""
-    keys, weights = ranks(graph, scratch)
-    if not len(keys):
-        return keys, weights
-    levels = np.log1p(weights / weights.mean())
+    """Sorted keys, and the logarithm of the rank that links bring each, on a scale from 0 to 1."""
+    keys, inflow = inflows(graph, scratch)
+    if not inflow.any():
+        return keys, inflow
+    levels = np.log1p(inflow / inflow.mean())
     return keys, levels / levels.max()
 
 
-def ranks(graph: Graph, scratch: Path) -> tuple[Keys, Weights]:
+def inflows(graph: Graph, scratch: Path) -> tuple[Keys, Weights]:
+    """Each page's rank without its own jump, since its relevance already counts in its score."""
     pages = np.fromiter(((key, jump(relevance)) for key, relevance, _ in graph()), "i8, f8")
     pages.sort()
     keys, jumps = pages["f0"].copy(), pages["f1"].copy()
@@ -44,7 +46,7 @@ def ranks(graph: Graph, scratch: Path) -> tuple[Keys, Weights]:
             before, weights = weights, jumps + _inflow(weights * passed, file)
             if (weights - before).sum() <= _TOLERANCE * weights.sum():
                 break
-    return keys, weights
+    return keys, weights - jumps
 
 
 def _write_links(rows: Iterable[Row], keys: Keys, file: IO[bytes]) -> Weights:

@@ -57,7 +57,7 @@ class Watermark:
         return document
 
     def belongs_to(self, store: Store) -> bool:
-        """False once the store has lost that change, to a power cut or an older copy, even if it grew again."""
+        """False once the store has lost that change, as to a power cut, even if it has grown again."""
         if not self.serial:
             return True
         page = store.pages.get(self.key)

@@ -56,7 +56,7 @@ def _meets(need: Need, name: str, searcher: Searcher) -> Match:
     typed = _joined(Occur.Must, [_contains(name, phrase) for phrase in need.typed])
     if not need.synonyms:
         return typed
-    # A rare synonym would outscore the word that was asked for, so it is given no more than that word's rarity.
+    # A rare synonym would outscore the word that was asked for, so its rarity is capped at that word's.
     rarity, options = _rarity(need.typed, searcher), [typed]
     for phrase in need.synonyms:
         weight = SYNONYM_WEIGHT * min(1.0, rarity / _rarity([phrase], searcher))

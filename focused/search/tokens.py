@@ -10,6 +10,7 @@ from __future__ import annotations
 import re
 import unicodedata
 from functools import lru_cache
+from itertools import pairwise
 
 from focused.text.fold import HAN, fold, singular
 
@@ -62,14 +63,13 @@ def units(phrase: Phrase) -> tuple[str, ...]:
 
 
 def stream(text: str) -> str:
-    """The tokens of a text, with a space after each."""
+    """The tokens of a text, between spaces: 招生办 gives `招 招生 生 生办 办 _`."""
     tokens: list[str] = []
     for run, word in _RUN.findall(folded(text)):
         if word:
             tokens += (_stem(word), GAP)
         else:
-            # "a ab b bc c _" is each character, the character again, and the next one.
-            tokens += (run[0], *[f"{one}{two} {two}" for one, two in zip(run, run[1:], strict=False)], GAP)
+            tokens += (run[0], *[f"{one}{two} {two}" for one, two in pairwise(run)], GAP)
     return " ".join(tokens)
 
 
