@@ -8,6 +8,7 @@ from typing import Self, TypeVar
 
 from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
+from scrapy.downloadermiddlewares.retry import get_retry_request
 from scrapy.exceptions import IgnoreRequest
 from scrapy.utils.httpobj import urlparse_cached
 
@@ -64,6 +65,18 @@ def per_crawler(make: Callable[[Crawler], T]) -> Callable[[Crawler], T]:
 def manages_itself(crawler: Crawler) -> bool:
     """Whether the spider names its own seeds and does its own retrying, as the topic spider does."""
     return bool(getattr(crawler.spidercls, "manages_seeds", False))
+
+
+def another_try(crawler: Crawler, request: Request, reason: str) -> Request | None:
+    """A retry by Scrapy's settings, for a fault that its retry middleware does not get to see."""
+    if (
+        manages_itself(crawler)
+        or request.meta.get("dont_retry")
+        or not crawler.settings.getbool("RETRY_ENABLED")
+    ):
+        return None
+    assert crawler.spider
+    return get_retry_request(request, spider=crawler.spider, reason=reason)
 
 
 @per_crawler

@@ -10,7 +10,7 @@ from scrapy.exceptions import NotConfigured, ResponseDataLossError
 from scrapy.http import Response
 from scrapy.responsetypes import responsetypes
 
-from focused.downloadermiddlewares.base import ROBOTS, refuse, too_large
+from focused.downloadermiddlewares.base import ROBOTS, another_try, refuse, too_large
 from focused.network import codings
 
 # Scrapy's default DOWNLOAD_MAXSIZE is a gigabyte, which a megabyte of gzip can fill.
@@ -35,7 +35,7 @@ class LenientCompressionMiddleware:
     def process_request(self, request: Request) -> None:
         request.headers.setdefault(b"Accept-Encoding", codings.ACCEPTED)
 
-    def process_response(self, request: Request, response: Response) -> Response:
+    def process_response(self, request: Request, response: Response) -> Request | Response:
         labels = response.headers.getlist(b"Content-Encoding")
         if not labels or not response.body:
             return response
@@ -49,7 +49,9 @@ class LenientCompressionMiddleware:
         except codings.Damaged as error:
             # The status of a redirect or an error is the answer, whatever its body.
             if response.status < 300 and request.meta.get("download_fail_on_dataloss", self._fail_on_loss):
-                raise ResponseDataLossError(f"{response.url}: {error}") from None
+                if again := another_try(self.crawler, request, "damaged compression"):
+                    return again
+                raise ResponseDataLossError(str(error)) from None
             body, flags = error.head, [*flags, "dataloss"]
         headers = response.headers.copy()
         del headers[b"Content-Encoding"]

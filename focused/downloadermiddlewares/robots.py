@@ -11,13 +11,12 @@ from urllib.parse import urljoin
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
-from scrapy.downloadermiddlewares.retry import get_retry_request
 from scrapy.exceptions import IgnoreRequest, NotConfigured
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from focused import urls
-from focused.downloadermiddlewares.base import ROBOTS, Refused, host_of, manages_itself, refuse
+from focused.downloadermiddlewares.base import ROBOTS, Refused, another_try, host_of, manages_itself, refuse
 from focused.network.faults import retry_after
 from focused.network.internals import hold_slot_delay
 from focused.policy import robots
@@ -141,13 +140,9 @@ class RobotsMiddleware:
         """Scrapy's retry middleware does not know RobotsUnreachable, so other spiders are served here."""
         if not isinstance(exception, RobotsUnreachable) or manages_itself(self.crawler):
             return None
-        if self.crawler.settings.getbool("RETRY_ENABLED") and not request.meta.get("dont_retry"):
-            assert self.crawler.spider
-            if again := get_retry_request(
-                request, spider=self.crawler.spider, reason="robots.txt unreachable"
-            ):
-                await asyncio.sleep(min(retry_after(exception.retry_after) or 0, MAX_PAUSE))
-                return again
+        if again := another_try(self.crawler, request, "robots.txt unreachable"):
+            await asyncio.sleep(min(retry_after(exception.retry_after) or 0, MAX_PAUSE))
+            return again
         raise refuse(self.crawler, request, Refusal("robots", str(exception))) from exception
 
     async def _wait_for(self, origin: str, request: Request) -> Robots:

@@ -122,8 +122,9 @@ class HttpHandler(Handler):
         return tls.lenient_context()
 
     async def _receive(self, request: Request, reply: aiohttp.ClientResponse, exchange: Exchange) -> Response:
-        assert exchange.wire and exchange.wire.head
-        head = exchange.wire.head
+        head = exchange.wire.head if exchange.wire else None
+        if head is None:
+            raise DownloadFailedError(f"the server answered {reply.status} before it was asked")
         headers = Headers(head.fields)
         chunks: list[bytes] = []
         flags, stop = [], None

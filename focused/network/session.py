@@ -7,6 +7,7 @@ import socket
 from collections import OrderedDict
 from contextvars import ContextVar
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, cast
 
 import aiohttp
@@ -92,7 +93,17 @@ class _Response(aiohttp.ClientResponse):
             exchange.peer = peer[0]
         if tls := transport.get_extra_info("ssl_object"):
             exchange.certificate = tls.getpeercert(True)
-        return await super().start(connection)
+        await super().start(connection)
+        if not self.content.is_eof():
+            wire.on_fault = partial(_break_off, self.content)
+            if wire.fault:
+                wire.on_fault()
+        return self
+
+
+def _break_off(body: aiohttp.StreamReader) -> None:
+    if not body.is_eof():
+        body.set_exception(aiohttp.ClientPayloadError("a chunk of the body is malformed"))
 
 
 async def _only_once(

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 
 MAX_HEAD = 256 * 1024  # as in Chromium
@@ -76,6 +77,7 @@ class TidyProtocol(asyncio.Protocol):
         self.fault: BadReply | None = None
         self._bodiless, self._buffer, self._head_bytes = bodiless, b"", 0
         self._left: int | None = None
+        self.on_fault: Callable[[], None] | None = None
 
     def data_received(self, data: bytes) -> None:
         framing = b""
@@ -98,6 +100,11 @@ class TidyProtocol(asyncio.Protocol):
             self._parser.data_received(part)
         if surplus:
             self._transport.close()
+        elif self.head.chunked and self._transport.is_closing():
+            # The parser hangs up at a malformed chunk, but leaves the body's reader waiting.
+            self.fault = BadReply("a chunk of the body is malformed")
+            if self.on_fault:
+                self.on_fault()
 
     def _take_head(self, data: bytes) -> bytes:
         """Set `head` once it is whole, and return the bytes after it."""

@@ -82,7 +82,7 @@ class Robots:
 class _Group:
     agents: set[str] = field(default_factory=set)
     paths: list[tuple[bool, str]] = field(default_factory=list)
-    delays: list[tuple[frozenset[str], float]] = field(default_factory=list)
+    delays: list[tuple[set[str], float]] = field(default_factory=list)
 
 
 def parse(data: bytes, agent: str = TOKEN, url: str = "") -> Robots:
@@ -93,19 +93,24 @@ def parse(data: bytes, agent: str = TOKEN, url: str = "") -> Robots:
         lines.pop()  # half a rule would cover more than the whole one
     groups: list[_Group] = []
     sitemaps = []
+    named: set[str] = set()  # by the latest run of User-agent lines
+    previous = ""
     for key, value in _records(lines):
         if key == "sitemap":
             sitemaps.append(urls.resolve(value, url) if value else None)
         elif key == "agent":
             if not groups or groups[-1].paths:
                 groups.append(_Group())
+            named = named if previous == "agent" else set()
+            named.add(_product(value))
             groups[-1].agents.add(_product(value))
         elif groups and key == "delay":
-            # Crawl-delay ends no group (section 2.2.4), but is meant only for the agents named above it.
+            # Crawl-delay ends no group (section 2.2.4), but is meant for the agents just above it.
             if number := _NUMBER.match(value):
-                groups[-1].delays.append((frozenset(groups[-1].agents), float(number[0])))
+                groups[-1].delays.append((named, float(number[0])))
         elif groups:
             groups[-1].paths.append((key == "allow", value))
+        previous = key
 
     name = _product(agent)
     if not name or not any(name in group.agents for group in groups):
