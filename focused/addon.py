@@ -62,6 +62,7 @@ TOPIC_COMPONENTS: dict[str, dict[str, Any]] = {
     ),
     "EXTENSIONS": {
         "focused.extensions.progress.Progress": 500,
+        "focused.extensions.records.Records": 510,  # after Progress, which notes how the run ended
         "focused.extensions.indexing.Indexing": 490,
         "scrapy.extensions.logstats.LogStats": None,
         "scrapy.extensions.spiderstate.SpiderState": None,

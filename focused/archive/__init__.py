@@ -1,0 +1,1 @@
+"""The files that record a crawl: crawl.log, WARC archives with their indexes, and the mirror folder."""

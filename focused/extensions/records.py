@@ -1,0 +1,97 @@
+"""Takes a job's checkpoints while it runs, and writes its reports when the run ends."""
+
+from __future__ import annotations
+
+import contextlib
+import logging
+import threading
+import time
+from datetime import datetime
+from typing import Self
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+from scrapy.utils.asyncio import create_looping_call
+
+from focused.job.checkpoints import MANUAL, TIMED, Checkpoints
+from focused.job.job import Job
+from focused.reports.files import draw_reports, write_reports
+from focused.spiders.topic import TopicSpider
+from focused.store import StoreError
+
+logger = logging.getLogger(__name__)
+
+_LOOK_EVERY = 0.25
+
+
+class Records:
+    def __init__(self, crawler: Crawler, job: Job) -> None:
+        self._job, self._checkpoints = job, Checkpoints(job.folder)
+        self._looks = create_looping_call(self._look)
+        self._thread: threading.Thread | None = None
+        self._last_time = 0.0
+        self._last_fetched: int | None = None
+        crawler.signals.connect(self._opened, signals.spider_opened)
+        crawler.signals.connect(self._closed, signals.spider_closed)
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        if not isinstance(crawler.spider, TopicSpider):
+            raise NotConfigured
+        return cls(crawler, crawler.spider.job)
+
+    def _opened(self) -> None:
+        # The interval runs on across restarts, or a job that is restarted often would never have one.
+        if known := self._checkpoints.all():
+            self._last_time, self._last_fetched = known[-1].time, known[-1].fetched
+        else:
+            self._last_time = self._created()
+        self._looks.start(_LOOK_EVERY, now=False)
+
+    def _created(self) -> float:
+        try:
+            return datetime.fromisoformat(self._job.folder.state()["created"]).timestamp()
+        except (KeyError, TypeError, ValueError):
+            return time.time()
+
+    def _look(self) -> None:
+        job = self._job
+        if not job.started or job.stopping or (self._thread and self._thread.is_alive()):
+            return
+        if job.checkpoint_wanted:
+            self._begin(MANUAL)
+        # An idle job would push out its older checkpoints with copies of the latest.
+        elif 0 < job.options.checkpoint_interval <= time.time() - self._last_time and self._has_moved():
+            self._begin(TIMED)
+
+    def _has_moved(self) -> bool:
+        return self._job.store.tallies().get("fetched", 0) != (self._last_fetched or 0)
+
+    def _begin(self, kind: str) -> None:
+        job = self._job
+        job.checkpoint_wanted = False
+        self._last_time, self._last_fetched = time.time(), job.store.tallies().get("fetched", 0)
+        with contextlib.suppress(StoreError):  # The next commit will meet the same fault, and stop the job.
+            job.model.save()
+        self._thread = threading.Thread(target=self._take, args=(kind,), name="checkpoint")
+        self._thread.start()
+
+    def _take(self, kind: str) -> None:
+        try:
+            logger.info("Checkpoint %s is done.", self._checkpoints.take(kind))
+        except (OSError, StoreError) as error:
+            self._last_fetched = None  # so that it is tried again after the interval
+            logger.warning("No checkpoint was taken: %s", getattr(error, "strerror", None) or error)
+
+    def _closed(self, reason: str) -> None:
+        if self._looks.running:
+            self._looks.stop()
+        if self._thread:
+            self._thread.join()
+        if self._job.checkpoint_wanted:  # ordered together with the stop
+            self._take(MANUAL)
+        try:
+            write_reports(self._job.folder, draw_reports(self._job.folder, self._job.store))
+        except (OSError, StoreError) as error:
+            logger.warning("The reports were not written: %s", getattr(error, "strerror", None) or error)
