@@ -50,7 +50,7 @@ class Sandbox:
         return await asyncio.get_running_loop().run_in_executor(self._threads, self._read, body)
 
     def close(self) -> None:
-        """End the workers at once. Reads under way or waiting are cancelled: their bodies are not at fault."""
+        """End the workers at once. Unfinished reads are cancelled, as their bodies are not at fault."""
         for worker in self._workers:
             worker.close()
         self._threads.shutdown(cancel_futures=True)

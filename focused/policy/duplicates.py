@@ -13,28 +13,34 @@ from __future__ import annotations
 import re
 import struct
 from hashlib import blake2b
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 _Hashes = NDArray[np.uint64]
 
+MIN_LENGTH = 200  # below it, an added line may be all that tells a page from its template
 MAX_ADDED_SHARE = 0.2  # of the longer text
 MAX_ADDED_CHARACTERS = 200  # a source line, a byline and a disclaimer
 MAX_ADDED_CLAUSES = 16
 
-_BUCKETS = 96
+_BUCKETS = 56
+_TALLIES = 2  # an added clause can hide a changed one in its bucket, but hardly in two
 _BANDS = 4
 _SHINGLE = 16  # characters; the stock phrases that unrelated notices share are shorter
-_HEAD = struct.Struct(f"<I{_BANDS}I")  # the text's length and its bands; counts and checksums follow
+_HEAD = struct.Struct(f"<II{_BANDS}I")  # the text's length, checksum and bands; the tallies follow
 _ODD = np.uint64(0x9E3779B97F4A7C15)
 _PERMUTATIONS = np.frombuffer(blake2b(b"bands", digest_size=8 * _BANDS).digest(), "<u4") | np.uint32(1)
 
 _BLANK, _BREAK = 0, 1
-_BLANKS = " \t\r\xa0\u2002\u2003\u2009\u200b\u3000\ufeff"
+_BLANKS = " \t\r\xa0\u2002\u2003\u2009\u200b\u3000\ufeff[]【】"
 _BREAKS = "\n,.;!?。，；！？．"
-# A visit counter differs between any two fetches of one article.
-_COUNTER = re.compile(r"[点浏阅访][击览读问](?:次数|人数|量|数|率)?\s{0,3}[:：]\s{0,3}\d{1,9}")
+# Visit counters differ between any two fetches, and a print version has buttons of its own.
+_FURNITURE = re.compile(
+    r"[点浏阅访下打关返](?:[击览读问载](?:次数|量|数)?\s{0,3}[:：]\s{0,3}\d{1,9}|载\d{1,9}次"
+    r"|[印闭回](?:[本此][页文]|页面|窗口|顶部))"
+)
 _DATE_WORDS = re.compile(
     r"[\d\s]+|(?:星期|礼拜|禮拜|周|週)[一二三四五六日天]|[〇○零一二三四五六七八九十廿卅正冬腊初]{1,4}(?=\s?[年月日号號周])"
     r"|[初廿][一二三四五六七八九十]|(?<![a-z])(?:"
@@ -45,35 +51,40 @@ _DATE_WORDS = re.compile(
 
 
 def signature(text: str) -> bytes | None:
-    """A sketch of 212 bytes, or None for a text with no words."""
-    letters, starts = _clauses(_COUNTER.sub("", text))
+    """A sketch of 248 bytes, or None for a text with no words."""
+    letters, starts = _clauses(_FURNITURE.sub("", text))
     if not letters.size:
         return None
     # Each letter is hashed with the one before it in its clause, so that a plain sum depends on order.
-    before = np.roll(letters, 1)
-    before[starts] = 0
-    pairs = _mix(letters << np.uint64(21) | before)
-    return _HEAD.pack(letters.size, *_min_hashes(pairs)) + _tally(_mix(np.add.reduceat(pairs, starts)))
+    wide = letters.astype(np.uint64)
+    pairs: _Hashes = wide << np.uint64(16)
+    pairs[1:] |= wide[:-1]
+    pairs[starts] = wide[starts]
+    pairs = _mix(pairs)
+    head = _HEAD.pack(letters.size, crc32(letters.astype("<u2").tobytes()), *_min_hashes(pairs))
+    return head + _tally(_mix(np.add.reduceat(pairs, starts)))
 
 
 def bands(signature: bytes) -> list[int]:
     """Keys for an index. Texts that are alike nearly always have one in common."""
-    keys = _HEAD.unpack_from(signature)[1:]
+    keys = _HEAD.unpack_from(signature)[2:]
     return [number << 32 | key for number, key in enumerate(keys)]
 
 
 def alike(a: bytes, b: bytes) -> bool:
     """Whether one text is the other with at most a few clauses added."""
     (short, a), (long, b) = sorted((_HEAD.unpack_from(each)[0], each) for each in (a, b))
-    if long - short > min(long * MAX_ADDED_SHARE, MAX_ADDED_CHARACTERS):
+    if short == long:
+        return a == b
+    if short < MIN_LENGTH or long - short > min(long * MAX_ADDED_SHARE, MAX_ADDED_CHARACTERS):
         return False
-    added = 0
-    for at in range(_HEAD.size, _HEAD.size + _BUCKETS):
+    added, size = 0, _TALLIES * _BUCKETS
+    for at in range(_HEAD.size, _HEAD.size + size):
         more = (b[at] - a[at]) % 256  # a lost clause comes out as 255
         added += more
-        if added > MAX_ADDED_CLAUSES or (not more and a[at + _BUCKETS] != b[at + _BUCKETS]):
+        if added > _TALLIES * MAX_ADDED_CLAUSES or (not more and a[at + size] != b[at + size]):
             return False
-    return bool(added) == (long > short)
+    return added > 0
 
 
 def digest(text: str) -> bytes:
@@ -99,20 +110,20 @@ def _folding() -> NDArray[np.uint16]:
 _FOLDING = _folding()
 
 
-def _clauses(text: str) -> tuple[_Hashes, NDArray[np.intp]]:
+def _clauses(text: str) -> tuple[NDArray[np.uint16], NDArray[np.intp]]:
     """The letters of a text without its blanks and stops, and where each clause starts among them."""
     codes = _FOLDING.take(np.frombuffer(f"\n{text}".encode("utf-16-le", "surrogatepass"), "<u2"))
     codes = codes[codes != _BLANK]
     is_letter = codes != _BREAK
     follows_break = ~is_letter[:-1][is_letter[1:]]
-    return codes[is_letter].astype(np.uint64), np.flatnonzero(follows_break)
+    return codes[is_letter], np.flatnonzero(follows_break)
 
 
 def _mix(values: _Hashes) -> _Hashes:
     values = values * _ODD
-    values ^= values >> np.uint64(32)
+    values ^= values >> 32
     values *= _ODD
-    values ^= values >> np.uint64(29)
+    values ^= values >> 29
     return values
 
 
@@ -121,7 +132,7 @@ def _min_hashes(pairs: _Hashes) -> list[int]:
     sums = np.cumsum(pairs.astype(np.uint32), dtype=np.uint32)
     width = min(_SHINGLE, sums.size - 1)
     shingles = sums[width:] - sums[:-width] if width else sums
-    minima = [int((shingles * factor).min()) for factor in _PERMUTATIONS]
+    minima = (_PERMUTATIONS[:, None] * shingles).min(axis=1).tolist()
     return [
         (one * int(_ODD) + other) & 0xFFFFFFFF for one, other in zip(minima[::2], minima[1::2], strict=True)
     ]
@@ -129,7 +140,8 @@ def _min_hashes(pairs: _Hashes) -> list[int]:
 
 def _tally(clauses: _Hashes) -> bytes:
     """For each bucket the count of its clauses, and then for each their checksum, both modulo 256."""
-    buckets = ((clauses >> np.uint64(8)) % np.uint64(_BUCKETS)).astype(np.intp)
-    counts = np.bincount(buckets, minlength=_BUCKETS)
-    checksums = np.bincount(buckets, clauses.astype(np.uint8), _BUCKETS).astype(np.int64)
+    fields = clauses.astype("<u8").view("<u2").reshape(-1, 2, _TALLIES)
+    buckets = (fields[:, 0] % _BUCKETS + _BUCKETS * np.arange(_TALLIES)).ravel()
+    counts = np.bincount(buckets, minlength=_TALLIES * _BUCKETS)
+    checksums = np.bincount(buckets, fields[:, 1].ravel(), _TALLIES * _BUCKETS).astype(np.int64)
     return counts.astype(np.uint8).tobytes() + checksums.astype(np.uint8).tobytes()

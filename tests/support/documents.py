@@ -34,9 +34,7 @@ def pdf(text, title="", link="", picture=False):
         f"<</Type/Pages/Count {len(pages)}/Kids[{kids}]>>",
         f"<</Title<FEFF{title.encode('utf-16-be').hex()}>>>",
         *_pdf_font(codes),
-        _pdf_stream(
-            "80>", "/Subtype/Image/Width 1/Height 1/ColorSpace/DeviceGray/BitsPerComponent 8/Filter/AHx"
-        ),
+        _pdf_stream("80>", "/Subtype/Image/Width 1/Height 1/ImageMask true/Filter/AHx"),
     ]
     annotation = f"/Annots[<</Subtype/Link/Rect[48 796 500 812]/A<</S/URI/URI({link})>>>>]" if link else ""
     for page in pages:
@@ -57,7 +55,8 @@ def _pdf_font(codes):
         for letter, code in codes.items()
     )
     return [
-        "<</Type/Font/Subtype/Type0/BaseFont/Song/Encoding/Identity-H/ToUnicode 7 0 R/DescendantFonts[5 0 R]>>",
+        "<</Type/Font/Subtype/Type0/BaseFont/Song/Encoding/Identity-H"
+        "/ToUnicode 7 0 R/DescendantFonts[5 0 R]>>",
         "<</Type/Font/Subtype/CIDFontType2/BaseFont/Song/FontDescriptor 6 0 R"
         "/CIDSystemInfo<</Registry(Adobe)/Ordering(Identity)/Supplement 0>>>>",
         "<</Type/FontDescriptor/FontName/Song/Flags 4/Ascent 880/Descent -120/FontBBox[0 -120 1000 880]>>",
@@ -147,11 +146,12 @@ def xlsx(text, link="", markup=""):
     spaces = f'xmlns="{_OFFICE}/spreadsheetml/2006/main" xmlns:r="{_RELATION}"'
     rows = "".join("<row>" + "".join(map(cell, line.split("\t"))) + "</row>" for line in text.split("\n"))
     anchors = '<hyperlinks><hyperlink ref="A1" r:id="r0"/></hyperlinks>' if link else ""
+    content = f"<sheetData>{rows}{markup}</sheetData>{anchors}"
     sheets = '<sheets><sheet name="Sheet1" sheetId="1" r:id="r0"/></sheets>'
     parts = {
         "xl/workbook.xml": f"<workbook {spaces}>{sheets}</workbook>",
         "xl/_rels/workbook.xml.rels": _relations(("worksheet", "worksheets/sheet1.xml")),
-        "xl/worksheets/sheet1.xml": f"<worksheet {spaces}><sheetData>{rows}{markup}</sheetData>{anchors}</worksheet>",
+        "xl/worksheets/sheet1.xml": f"<worksheet {spaces}>{content}</worksheet>",
         "xl/worksheets/_rels/sheet1.xml.rels": _relations(*[("hyperlink", link)] * bool(link)),
     }
     return _package("xl/workbook.xml", parts)
@@ -227,21 +227,40 @@ def compound(streams):
 
 def doc(text, flags=0):
     """A Word 97 file whose two pieces are stored in reverse, as after a fast save."""
-    stored = "".join(
-        line.replace("\t", "\a") + ("\a\a" if "\t" in line else "\r") for line in text.split("\n")
+    lines = (line.replace("\t", "\a") + ("\a\a" if "\t" in line else "\r") for line in text.split("\n"))
+    first, *others = (line.encode("utf-16-le") for line in lines)
+    second = b"".join(others)
+    pieces = struct.pack(
+        "<3I2xI4xI2x", 0, len(first) // 2, len(first + second) // 2, 1024 + len(second), 1024
     )
-    first, second = stored[:3].encode("utf-16-le"), stored[3:].encode("utf-16-le")
-    ends = (0, len(first) // 2, len(first + second) // 2)
-    pieces = struct.pack("<3I2xI4xI2x", *ends, 1024 + len(second), 1024)
-    table = b"\x02" + struct.pack("<I", len(pieces)) + pieces
-    head = bytearray(1024)
-    struct.pack_into("<HH6xH", head, 0, 0xA5EC, 0xC1, 0x0200 | flags)
-    struct.pack_into("<I", head, 0x4C, ends[2])
-    struct.pack_into("<II", head, 0x1A2, 0, len(table))
-    return compound({"WordDocument": bytes(head) + second + first, "1Table": table})
+    pages = _property_pages([*others, first], 1024)
+    main = bytearray(1024) + second + first
+    main += bytes(-len(main) % _SECTOR)
+    numbers = range(len(main) // _SECTOR, len(main) // _SECTOR + len(pages))
+    index = bytes(4 * len(pages) + 4) + struct.pack(f"<{len(pages)}I", *numbers)
+    struct.pack_into("<HH6xH", main, 0, 0xA5EC, 0xC1, 0x0200 | flags)
+    struct.pack_into("<II", main, 0x102, 0, len(index))
+    struct.pack_into("<II", main, 0x1A2, len(index), 5 + len(pieces))
+    table = index + b"\x02" + struct.pack("<I", len(pieces)) + pieces
+    return compound({"WordDocument": bytes(main) + b"".join(pages), "1Table": table})
 
 
-def xls(text, locked=False):
+def _property_pages(lines, offset):
+    """Where the paragraphs end, and which of them are the ends of rows."""
+    row_end, runs, pages = b"\x03\0\0\x17\x24\x01", [], []
+    for line in lines:
+        offset += len(line)
+        runs += [(offset - 2, 0), (offset, 250)] if line.endswith(b"\a\0") else [(offset, 0)]
+    for at in range(0, len(runs), 28):
+        ends, places = zip(*runs[at : at + 28], strict=True)
+        page = struct.pack(f"<4x{len(ends)}I{'B12x' * len(ends)}", *ends, *places)
+        pages.append(page.ljust(500, b"\0") + row_end.ljust(11, b"\0") + bytes([len(ends)]))
+    return pages
+
+
+def xls(text, locked=False, extra=b""):
+    """`extra` is more records for the whole workbook."""
+
     def record(kind, data=b""):
         return struct.pack("<HH", kind, len(data)) + data
 
@@ -251,7 +270,11 @@ def xls(text, locked=False):
     def book(offset):
         lock = record(0x2F, struct.pack("<3H", 1, 1, 1) + bytes(range(48))) if locked else b""
         return (
-            start(5) + lock + record(0x85, struct.pack("<IHBB", offset, 0, 6, 0) + b"Sheet1") + record(0x0A)
+            start(5)
+            + lock
+            + extra
+            + record(0x85, struct.pack("<IHBB", offset, 0, 6, 0) + b"Sheet1")
+            + record(0x0A)
         )
 
     cells = b"".join(

@@ -52,6 +52,8 @@ class Draft:
     def end_line(self) -> None:
         line = "".join(self._pieces).rstrip()
         self._pieces.clear()
+        for each in self._fields:  # one that was never closed must not hide the rest of the text
+            each.result = each.result or ""
         if "\t" in line:
             line = "\t".join(cell.strip() for cell in line.split("\t"))
         if line:

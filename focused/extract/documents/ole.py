@@ -17,6 +17,7 @@ from focused.extract.documents.draft import Draft
 _STANDARD_PASSWORD = "VelvetSweatshop"
 _SECTOR_SHIFTS = (9, 12)
 _CODE_PAGE, _TITLE = 1, 2
+_WIDE_STRING, _UTF16_PAGE = 0x1F, 1200
 
 
 def read(data: bytes, draft: Draft) -> str:
@@ -71,8 +72,8 @@ def _title(summary: bytes) -> str:
     (code_page,) = struct.unpack_from("<H", summary, start + offsets[_CODE_PAGE] + 4)
     at = start + offsets[_TITLE]
     kind, size = struct.unpack_from("<II", summary, at)
-    is_wide = kind == olefile.VT_LPWSTR
-    encoding = "utf-16-le" if is_wide or code_page == 1200 else f"cp{code_page}"
+    is_wide = kind == _WIDE_STRING
+    encoding = "utf-16-le" if is_wide or code_page == _UTF16_PAGE else f"cp{code_page}"
     return summary[at + 8 : at + 8 + (size << is_wide)].decode(encoding, "replace").partition("\0")[0]
 
 

@@ -42,7 +42,7 @@ def read(stream: Callable[[str], bytes], draft: Draft) -> str:
         for slide in slides:
             _write(slide, draft)
     else:
-        raise Unreadable("broken", "no slides")
+        raise Unreadable("broken", "no slides of PowerPoint 97 or later")
     draft.has_pictures = bool(stream("Pictures"))
     return CONTENT_TYPE
 

@@ -20,9 +20,8 @@ _TOKEN = re.compile(
 _CHARSETS = {128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258, 177: 1255}
 _CHARSETS |= {178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250}
 _WESTERN = "cp1252"
-_HIDDEN = frozenset(
-    b"fonttbl colortbl stylesheet info pict objdata nonshppict shprslt listtable listoverridetable sn sv xe tc".split()
-)
+_TABLES = {b"fonttbl", b"colortbl", b"stylesheet", b"info", b"listtable", b"listoverridetable"}
+_HIDDEN = _TABLES | {b"pict", b"objdata", b"nonshppict", b"shprslt", b"sn", b"sv", b"xe", b"tc"}
 _SHOWN_THOUGH_STARRED = frozenset({b"fldinst", b"shpinst"})
 _CHARACTERS = {
     **dict.fromkeys((b"tab", b"emspace", b"enspace", b"~"), " "),

@@ -9,8 +9,10 @@ _MIN_LENGTH = 4
 _MAX_LENGTH = 200
 _MIN_SHARE = 0.8
 _STOCK = re.compile(
-    r"(?:untitled|(?:powerpoint )?(?:presentation|演示文稿)|slide|幻灯片|document|文档|book|工作簿|sheet|无标题|标题"
-    r"|title|附件|附表)[\W\d一二三四五六七八九十]*|microsoft .* - .*|.*\.[a-z]{3,4}|[\W\d]*|.*〔\d{4}〕\s?\d+\s?号",
+    r"(?:untitled|title|(?:powerpoint )?(?:presentation|演示文稿)|slide|document|book|sheet"
+    r"|幻灯片|文档|工作簿|无?标题|附件|附表)[\W\d一二三四五六七八九十]*"
+    r"|microsoft .* - .*|.*\.[a-z]{3,4}"  # the name of a file
+    r"|[\W\d]*|.*〔\d{4}〕\s?\d+\s?号",  # a serial number
     re.IGNORECASE,
 )
 _WORD = re.compile(r"[a-z]+|\d+|(?=([^\W\da-z]{2}))")

@@ -3,15 +3,26 @@
 from __future__ import annotations
 
 import io
+import struct
+from contextlib import suppress
 from typing import Any
 
 import xlrd
 
 from focused.errors import Unreadable
 from focused.extract.documents import cells
+from focused.extract.documents.base import failures_as_broken
 from focused.extract.documents.draft import Draft
 
 CONTENT_TYPE = "application/vnd.ms-excel"
+
+_HEADER = struct.Struct("<HH")
+_PASSWORD, _UNKNOWN = 0x2F, 0xFFFF
+_STRUCTURE = {0x809, 0x409, 0x209, 0x09, 0x0A, 0x85, 0xFC, 0x3C}  # starts, ends, sheets, shared strings
+_FORMATS = {0x22, 0x31, 0xE0, 0x41E}  # what tells a date from a number
+_CELLS = {0xFD, 0x204, 0xD6, 0x203, 0x27E, 0xBD, 0x205}
+_FORMULAS = {0x06, 0x206, 0x406, 0x207, 0x221, 0x4BC, 0x236}
+_ESSENTIAL = _STRUCTURE | _FORMATS | _CELLS | _FORMULAS
 
 
 def read(stream: bytes, draft: Draft) -> str:
@@ -36,16 +47,24 @@ def read(stream: bytes, draft: Draft) -> str:
 
 
 def _open(stream: bytes) -> Any:
-    options = {"file_contents": stream, "logfile": io.StringIO(), "ragged_rows": True}
-    try:
-        return xlrd.open_workbook(**options, formatting_info=True)
-    except MemoryError:
-        raise
-    except Exception as error:
-        if "encrypted" in str(error):
-            raise Unreadable("encrypted", "the workbook needs a password") from None
-    # Exporting programs get formats and code pages wrong more often than cells.
-    return xlrd.open_workbook(**options, encoding_override="gb18030")
+    options = {"logfile": io.StringIO(), "ragged_rows": True}
+    with suppress(Unreadable), failures_as_broken():
+        return xlrd.open_workbook(file_contents=stream, formatting_info=True, **options)
+    # Exporting programs get names, formats and code pages wrong far more often than cells.
+    return xlrd.open_workbook(file_contents=_essentials(stream), encoding_override="gb18030", **options)
+
+
+def _essentials(stream: bytes) -> bytes:
+    """With every other record marked as unknown, in place, since sheets are found by their offsets."""
+    data, at = bytearray(stream), 0
+    while at + _HEADER.size <= len(data):
+        kind, size = _HEADER.unpack_from(data, at)
+        if kind == _PASSWORD:
+            raise Unreadable("encrypted", "the workbook needs a password")
+        if kind not in _ESSENTIAL:
+            _HEADER.pack_into(data, at, _UNKNOWN, size)
+        at += _HEADER.size + size
+    return bytes(data)
 
 
 def _text(cell: Any, styles: dict[int, cells.Style], from_1904: bool) -> str:

@@ -1,0 +1,75 @@
+import struct
+import zipfile
+
+import pytest
+
+from tests.support.documents import docx, pdf, zipped
+
+PICTURE = b"\x89PNG\r\n\x1a\n" + bytes(100)
+
+
+def with_directory_field(data, offset, value):
+    """With a field of the last member's entry changed."""
+    at = data.rindex(b"PK\x01\x02") + offset
+    return data[:at] + value + data[at + len(value) :]
+
+
+def test_members_are_read_under_their_names_and_the_rest_left_out(read):
+    members = {
+        "简章.pdf": pdf("招生简章"),
+        "photo.png": PICTURE,
+        "cut.pdf": pdf("招生")[:100],
+        "__MACOSX/._a": "litter",
+        "inner.zip": zipped({"名单.docx": docx("录取名单", links=[("http://b.test/", "详情")])}),
+        "说明.txt": "请按时报名".encode("gbk"),
+        "a.html": "<html><body><p>欢迎报考</p></body></html>",
+    }
+    page = read(zipped(members, zipfile.ZIP_STORED))
+    lines = "简章.pdf 招生简章 inner.zip 名单.docx 录取名单 详情 说明.txt 请按时报名 a.html 欢迎报考"
+    assert (page.content_type, page.text.split("\n")) == ("application/zip", lines.split())
+    assert [link[:2] for link in page.links] == [("http://b.test/", "详情")]
+
+
+@pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
+def test_unlabelled_names_are_decoded(read, encoding):
+    name = "招生简章.txt".encode(encoding)
+    data = zipped({"x" * len(name): "text"}).replace(b"x" * len(name), name)
+    assert read(data).text == "招生简章.txt\ntext"
+
+
+def test_with_nothing_readable_the_most_telling_reason_is_given(refusal):
+    assert refusal(zipped({"a.png": PICTURE, "b.pdf": pdf("", picture=True)})).startswith("scanned: b.pdf")
+    assert refusal(zipped({"a.png": PICTURE})) == "unsupported: a.png: an image"
+    assert refusal(zipped({})) == "unsupported: an empty archive"
+
+
+def test_an_archive_with_a_password_is_encrypted(refusal):
+    assert refusal(with_directory_field(zipped({"a.txt": "text"}), 8, b"\x01")).startswith("encrypted")
+
+
+def test_archives_nest_three_deep_and_no_more(read, refusal):
+    data = docx("招生简章")
+    for _ in range(3):
+        data = zipped({"inner": data})
+    assert read(data).text.endswith("招生简章")
+    assert refusal(zipped({"inner": data})) == "too large: more than 3 archives inside one another"
+
+
+@pytest.mark.parametrize("name", ["a.txt", "word/document.xml"])
+def test_a_bomb_is_refused(refusal, name):
+    assert refusal(zipped({name: b"a" * 5_000_000})) == "too large: more than 400 times compressed"
+
+
+def test_a_huge_member_is_refused_by_its_stated_size(refusal):
+    data = with_directory_field(zipped({"word/document.xml": "<a/>"}), 24, struct.pack("<I", 1 << 30))
+    assert refusal(data) == "too large: more than 268,435,456 bytes in one member"
+
+
+def test_a_member_that_understates_its_size_is_broken(refusal):
+    data = with_directory_field(zipped({"a.txt": b"a" * 5_000_000}), 24, struct.pack("<I", 100))
+    assert refusal(data).startswith("broken")
+
+
+def test_members_are_counted_across_nested_archives(refusal):
+    inner = zipped(dict.fromkeys((f".{number}" for number in range(7000)), b""), zipfile.ZIP_STORED)
+    assert refusal(zipped(dict.fromkeys("abc", inner))) == "too large: more than 20,000 members"
