@@ -17,6 +17,7 @@ from focused.extract.documents.draft import Draft
 _LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
 _SPARSE = 100  # characters; a page with fewer is searched for pictures
 _PROBES = 32  # characters a page that are checked for a mapping to Unicode
+_MAX_ANCHORS = 500  # a page; finding each takes a pass over all its characters
 _HYPHEN = "\ufffe"  # stands for a hyphen and the line break after it
 
 
@@ -58,8 +59,8 @@ def _title(document: pypdfium2.PdfDocument) -> str:
 def _sheet(document: pypdfium2.PdfDocument, number: int, draft: Draft) -> Sheet:
     try:
         with closing(document[number]) as page, closing(page.get_textpage()) as letters:
-            for href, box in _links(document, page):
-                draft.link(href, letters.get_text_bounded(*box))
+            for count, (href, box) in enumerate(_links(document, page)):
+                draft.link(href, letters.get_text_bounded(*box) if count < _MAX_ANCHORS else "")
             draft.end_line()
             sheet = Sheet(
                 letters.get_text_range(errors="replace").replace(_HYPHEN, ""), _is_unmapped(letters)
