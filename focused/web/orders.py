@@ -1,0 +1,98 @@
+"""Checks an order, and leaves it for the job, which takes its value on trust."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import partial
+from http import HTTPStatus
+from typing import Any
+
+from focused import urls
+from focused.errors import InputError
+from focused.job.folder import JobFolder
+from focused.job.model import marks
+from focused.policy import values
+from focused.reports.explain import find
+from focused.store import Store
+from focused.store.links import Entry
+from focused.web import fields, state
+from focused.web.fields import Fields, Refused
+
+FOR_ONE_RUN = ("pause", "resume", "stop", "checkpoint")
+FIELDS = dict.fromkeys(FOR_ONE_RUN, ()) | {
+    "seeds": ("seeds",),
+    "block": ("host",),
+    "unblock": ("host",),
+    "words": ("words",),
+    "threshold": ("threshold",),
+    "mark": ("url", "relevant"),
+}
+
+
+def give(folder: JobFolder, store: Store, body: Mapping[str, Any]) -> None:
+    kind = Fields(body, body).need("kind", fields.one_of(FIELDS))
+    value = _value(kind, Fields(body, ("kind", *FIELDS[kind])), store)
+    if kind in FOR_ONE_RUN and (now := state.now(folder, store)).status is None:
+        # A job throws away such orders when it starts.
+        cause = "the job is still starting" if now.alive else "the job is not running"
+        raise Refused(cause, HTTPStatus.CONFLICT)
+    store.notes.order(kind, value)
+
+
+def _value(kind: str, given: Fields, store: Store) -> Any:
+    match kind:
+        case "seeds":
+            return [seed.url for seed in given.need("seeds", fields.seeds)]
+        case "block" | "unblock":
+            return given.need("host", _host)
+        case "words":
+            return given.need("words", fields.words)
+        case "threshold":
+            return given.need("threshold", values.number(0, 1))
+        case "mark":
+            key = given.need("url", partial(_page_key, store))
+            return {"key": key, "relevant": given.need("relevant", fields.flag)}
+    return None
+
+
+def _host(value: Any) -> str:
+    """The name as the frontier spells it, from a name or from a pasted address."""
+    written = fields.text(value).strip()
+    if written.count(":") > 1 and not any(char in written for char in "[/"):
+        written = f"[{written}]"
+    try:
+        (seed,) = fields.seeds(written if "://" in written else f"http://{written}")
+    except (ValueError, InputError):
+        raise ValueError("expected a host name, such as www.example.edu.cn") from None
+    return urls.host(seed.url)
+
+
+def entry_at(store: Store, address: str) -> Entry | None:
+    """The link with exactly this address, as the API gives it, or else the one that a person means."""
+    return store.links.get(urls.key(address)) or find(store, address)
+
+
+def _page_key(store: Store, value: Any) -> int:
+    entry = entry_at(store, fields.text(value))
+    if entry is None or store.pages.outcome(entry.key) is None:
+        raise ValueError("the job has stored no page with this address")
+    return entry.key
+
+
+def pending(store: Store) -> list[dict[str, Any]]:
+    """The orders that the job has not carried out yet, the oldest first."""
+    return [{"kind": kind} | _as_given(store, kind, value) for _, kind, value in store.notes.orders()]
+
+
+def _as_given(store: Store, kind: str, value: Any) -> dict[str, Any]:
+    if kind == "mark":
+        return {"url": store.links.url(int(value["key"])), "relevant": value["relevant"]}
+    return dict.fromkeys(FIELDS.get(kind, ()), value)
+
+
+def marks_given(store: Store) -> dict[int, dict[str, bool]]:
+    """Each mark by its page's key, whether the job has learned from it or not yet."""
+    # Orders are read first: one that is obeyed between the two reads is then seen twice, and not missed.
+    waiting = [value for _, kind, value in store.notes.orders() if kind == "mark"]
+    learned = {key: {"relevant": relevant, "pending": False} for key, relevant in marks(store).items()}
+    return learned | {int(mark["key"]): {"relevant": mark["relevant"], "pending": True} for mark in waiting}

@@ -1,0 +1,78 @@
+"""A job in a line, for the list, and in full."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from focused.errors import InputError
+from focused.job.folder import JobFolder
+from focused.job.model import marks, stored_threshold, stored_words
+from focused.job.status import queued
+from focused.job.steering import steered
+from focused.reports.wording import by_rule
+from focused.store import Store
+from focused.store.links import State
+from focused.store.pages import KEPT
+from focused.web import orders, state
+
+_NOT_DROPS = (KEPT, "redirect")
+_STATUS = "status/"
+
+
+def listing(jobs: dict[str, JobFolder]) -> list[dict[str, Any]]:
+    """Live jobs first, then the last used."""
+    lines = [_line_of(name, folder) for name, folder in jobs.items()]
+    return sorted(lines, key=lambda line: (line["alive"], line["updated"] or ""), reverse=True)
+
+
+def _line_of(name: str, folder: JobFolder) -> dict[str, Any]:
+    try:
+        with folder.open_store() as store:
+            return _line(name, folder, store.tallies(), state.now(folder, store)) | _topic(store)
+    except InputError as error:  # One broken job must not hide the others.
+        line = _line(name, folder, {}, state.Now("unreadable", None))
+        return line | {"reason": error.cause, "words": {}, "threshold": None}
+
+
+def _line(name: str, folder: JobFolder, tallies: dict[str, int], now: state.Now) -> dict[str, Any]:
+    noted, fetched, kept = folder.state(), tallies.get("fetched", 0), tallies.get(KEPT, 0)
+    return {
+        "name": name,
+        "state": now.state,
+        "alive": now.alive,
+        "reason": noted.get("reason"),
+        "created": noted.get("created"),
+        "updated": noted.get("updated"),
+        "fetched": fetched,
+        "kept": kept,
+        "queued": queued(tallies),
+        "bytes": tallies.get("bytes", 0),
+        "harvest": min(1.0, kept / fetched) if fetched else 0.0,
+        "rate": now.status.rate if now.status else None,
+    }
+
+
+def _topic(store: Store) -> dict[str, Any]:
+    return {"words": stored_words(store), "threshold": stored_threshold(store)}
+
+
+def detail(name: str, folder: JobFolder, store: Store) -> dict[str, Any]:
+    tallies, now = store.tallies(), state.now(folder, store)
+    dropped = {rule: count for rule, count in by_rule(tallies, State.DONE).items() if rule not in _NOT_DROPS}
+    return (
+        _line(name, folder, tallies, now)
+        | _topic(store)
+        | {
+            "idle": now.status.idle if now.status else "",
+            "statuses": {
+                name.removeprefix(_STATUS): count
+                for name, count in sorted(tallies.items())
+                if name.startswith(_STATUS)
+            },
+            "dropped": dropped,
+            "unfetched": dict(by_rule(tallies, State.REFUSED, State.HELD, State.FAILED)),
+            "blocked": steered(store)["blocked"],
+            "marked": len(marks(store)),
+            "pending": orders.pending(store),
+        }
+    )

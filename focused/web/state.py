@@ -1,0 +1,40 @@
+"""What a job is doing now, from what it wrote down and from whether anybody holds it."""
+
+from __future__ import annotations
+
+import threading
+from datetime import datetime
+from typing import NamedTuple
+
+from focused.job.folder import RUNNING, JobFolder
+from focused.job.status import Status, last_status
+from focused.store import Store
+
+STARTING, PAUSED, KILLED, STOPPED = "starting", "paused", "killed", "stopped"
+
+# Looking takes the job's lock for a moment, so two threads that looked at once would see each other.
+_looking = threading.Lock()
+
+
+class Now(NamedTuple):
+    state: str  # starting, running, paused, finished, stopped, failed or killed
+    status: Status | None  # only while it runs or is paused
+
+    @property
+    def alive(self) -> bool:
+        return self.state in (STARTING, RUNNING, PAUSED)
+
+
+def now(folder: JobFolder, store: Store) -> Now:
+    noted = folder.state()
+    if noted.get("state") != RUNNING:
+        return Now(noted.get("state", STOPPED), None)
+    with _looking:
+        held = folder.running
+    if not held:
+        ending = folder.state().get("state", STOPPED)  # It may have ended since the first look.
+        return Now(KILLED if ending == RUNNING else ending, None)
+    status = last_status(store)
+    if status is None or status.time < datetime.fromisoformat(noted["started"]).timestamp():
+        return Now(STARTING, None)
+    return Now(PAUSED if status.paused else RUNNING, status)

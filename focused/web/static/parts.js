@@ -1,0 +1,79 @@
+// The small parts that several views show.
+
+import { jobPath, query } from "./api.js";
+import { h } from "./dom.js";
+import { count, readable, signed } from "./format.js";
+import { said, sentence, t } from "./language.js";
+
+const TONES = { running: "good", starting: "good", kept: "good", paused: "warn", failed: "bad", killed: "bad", unreadable: "bad" };
+const TOAST_MILLISECONDS = 5000;
+let toastTimer;
+
+export const jobHref = (job, tab = "", values = {}) => `#/${jobPath(job, tab)}${query(values)}`;
+export const pageHref = (job, url) => jobHref(job, "page", { url });
+
+export const badge = (text, tone) => h(tone ? `span.badge.${tone}` : "span.badge", text);
+export const stateBadge = (state) => badge(t(`state.${state}`), TONES[state]);
+export const outcomeBadge = (rule) => badge(t(`rule.${rule}`), rule === "kept" && "good");
+export const card = (title, ...children) => h("section.card.stack", h("h2", title), children);
+export const failure = (error) => h("p.notice.bad", { role: "alert" }, sentence(error.message));
+export const address = (url) => h("div.address", h("bdi", readable(url)));
+export const facts = (...parts) => h("p.small.soft", parts.filter(Boolean).join(" · "));
+
+export function empty(name, ...actions) {
+  return h("div.card.empty", h("h2", t(`${name}.title`)), h("p", t(`${name}.text`)), actions);
+}
+
+/** A link to a crawled site. No other scheme, such as javascript:, ever reaches an href. */
+export function outside(url, text) {
+  const attributes = { href: url, target: "_blank", rel: "noopener noreferrer" };
+  return /^(https?|ftp):\/\//i.test(url) ? h("a", attributes, text) : h("span", text);
+}
+
+export function chips(pairs, format = signed) {
+  const chip = ([word, weight]) => h("li.chip", h("bdi", said(word)), h("span", format(weight)));
+  return pairs.length > 0 && h("ul.chips", pairs.map(chip));
+}
+
+export function bars(pairs, format = count) {
+  const largest = Math.max(...pairs.map(([, value]) => Math.abs(value))) || 1;
+  const bar = (value) => h(value < 0 ? "meter.against" : "meter", { value: Math.abs(value) / largest, "aria-hidden": "true" });
+  return h("ul.bars", pairs.map(([label, value]) => h("li", h("span", label), h("b", format(value)), bar(value))));
+}
+
+/** `columns` are [heading, cell of a row, whether it is a number]. */
+export function table(rows, keyOf, columns) {
+  const headings = columns.map(([heading, , number]) => h(number ? "th.number" : "th", { scope: "col" }, heading));
+  const cells = (row) =>
+    columns.map(([heading, cell, number]) =>
+      h(number ? "td.number" : "td", { "data-label": typeof heading === "string" && heading }, cell(row)),
+    );
+  const body = rows.map((row) => h("tr", { "data-key": keyOf(row) }, cells(row)));
+  return h("div.card.flush", h("table", h("thead", h("tr", headings)), h("tbody", body)));
+}
+
+export function pager(offset, limit, more, hrefAt) {
+  if (!offset && !more) return null;
+  return h(
+    "nav.row",
+    { "aria-label": t("pager") },
+    offset > 0 && h("a.button", { href: hrefAt(Math.max(0, offset - limit) || null) }, t("previous")),
+    more && h("a.button", { href: hrefAt(offset + limit) }, t("next")),
+  );
+}
+
+export function toast(text) {
+  const box = document.getElementById("toast");
+  box.replaceChildren(h("p", text));
+  clearTimeout(toastTimer);
+  toastTimer = setTimeout(() => box.replaceChildren(), TOAST_MILLISECONDS);
+}
+
+/** A button whose work may be refused, in which case it says why. */
+export function action(kind, text, work, attributes = {}) {
+  async function onclick(event) {
+    if (event.currentTarget.ariaDisabled === "true") return;
+    await work().catch((error) => toast(sentence(error.message)));
+  }
+  return h(kind, { type: "button", onclick, ...attributes }, text);
+}

@@ -1,0 +1,47 @@
+// A job's figures, charts, status codes and reasons for dropping.
+
+import { charts } from "../charts.js";
+import { h, update } from "../dom.js";
+import { count, percent, size } from "../format.js";
+import { sentence, t } from "../language.js";
+import { bars, card } from "../parts.js";
+
+const CHART_SECONDS = 2;
+
+export function overview({ signal, follow, watch }) {
+  const [top, trouble, tallies] = [h("div.card.stack.tight"), h("div"), h("div.columns")];
+  const course = charts(signal);
+  follow(trouble, "history", {}, course.show, CHART_SECONDS);
+  watch((job) => {
+    update(top, figures(job), job.alive && h("p.small.soft", activity(job)));
+    update(
+      tallies,
+      tally("statuses", job.statuses, (code) => `HTTP ${code}`),
+      tally("dropped", job.dropped, (rule) => t(`rule.${rule}`)),
+      tally("unfetched", job.unfetched, (rule) => t(`rule.${rule}`)),
+    );
+  });
+  return h("div.stack", top, trouble, course.element, tallies);
+}
+
+function activity({ state, idle }) {
+  return state === "running" && idle ? sentence(idle) : t(`activity.${state}`);
+}
+
+function figures(job) {
+  const values = {
+    fetched: count(job.fetched),
+    kept: count(job.kept),
+    harvest: percent(job.harvest),
+    queued: count(job.queued),
+    speed: job.rate == null ? "–" : count(job.rate),
+    downloaded: size(job.bytes),
+  };
+  return h("dl.figures", Object.entries(values).map(([name, value]) => h("div", h("dt", t(name)), h("dd", value))));
+}
+
+function tally(name, counts, label) {
+  const pairs = Object.entries(counts).map(([key, value]) => [label(key), value]);
+  pairs.sort((one, other) => other[1] - one[1]);
+  return card(t(name), pairs.length ? bars(pairs) : h("p.soft.small", t("noneYet")));
+}
