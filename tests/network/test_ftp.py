@@ -1,7 +1,7 @@
 import socket
 from urllib.parse import quote
 
-from tests.support.bare import HANDLERS, crawl, middlewares
+from tests.support.bare import HANDLERS, crawl, forbidden, middlewares
 from tests.support.ftp import FtpSite
 
 
@@ -18,8 +18,10 @@ def test_crawls_files_and_directories_within_the_limits(tmp_path):
         (root / name).write_bytes(data)
     (root / "empty").mkdir()
     with (
+        forbidden() as inner_port,
         FtpSite(root) as new,
-        FtpSite(root, "old.uni.test", encoding="gbk", old=True, passive_address="127.0.0.9") as old,
+        FtpSite(root, "nat.uni.test", passive=("127.0.0.2", inner_port)) as nat,
+        FtpSite(root, "old.uni.test", encoding="gbk", old=True) as old,
         FtpSite(root, "staff.uni.test", login=("me", "s@fe")) as staff,
         socket.create_server(("127.0.0.1", 0)) as mute,
         socket.socket() as deaf,
@@ -31,6 +33,7 @@ def test_crawls_files_and_directories_within_the_limits(tmp_path):
         seeds = [
             *(new.url(), old.url(), old.url(quote(file)), signed),
             *(new.url("/missing"), new.url("/a%0D%0ANOOP"), staff.url("/empty/")),
+            {"url": nat.url("/private.txt"), "meta": {"dont_obey_robotstxt": True}},
             {"url": deaf_url, "meta": {"dont_obey_robotstxt": True}},
             {"url": mute_url, "meta": {"dont_obey_robotstxt": True, "download_timeout": 0.5}},
         ]
@@ -39,7 +42,7 @@ def test_crawls_files_and_directories_within_the_limits(tmp_path):
             seeds,
             DOWNLOAD_HANDLERS=HANDLERS,
             DOWNLOADER_MIDDLEWARES=middlewares("address", "robots"),
-            FOCUSED_HOSTS={site.host: site.address for site in (new, old, staff)},
+            FOCUSED_HOSTS={site.host: site.address for site in (new, old, staff, nat)},
             DOWNLOAD_MAXSIZE=100_000,
             HTTPERROR_ALLOW_ALL=True,
             RETRY_ENABLED=False,
@@ -64,6 +67,7 @@ def test_crawls_files_and_directories_within_the_limits(tmp_path):
         directory: 301,
     }
     assert {url: done.pages[url]["status"] for url in statuses} == statuses
+    assert done.body(nat.url("/private.txt")) == b"no"
     assert "NOOP" not in new.commands
     assert done.failures[deaf_url]["fault"] == "connect"
     assert done.failures[mute_url]["fault"] in ("connect", "timeout")

@@ -1,7 +1,12 @@
 """Somebody else's Scrapy project: a plain spider on the stock scheduler, with the settings it is given."""
 
 import json
+import select
+import socket
+from contextlib import contextmanager
 from dataclasses import dataclass
+
+import pytest
 
 from tests.support.process import read_items, scrapy
 
@@ -81,6 +86,18 @@ def middlewares(*names):
     chosen = {name: _MIDDLEWARES[name] for name in names}
     ours = {f"focused.downloadermiddlewares.{name}.{cls}": order for name, (cls, order) in chosen.items()}
     return ours | {_REPLACED[name]: None for name in names if name in _REPLACED}
+
+
+@contextmanager
+def forbidden(port=0):
+    """Listens on a second loopback address, gives the port, and fails if anybody connects."""
+    try:
+        listener = socket.create_server(("127.0.0.2", port))
+    except OSError:
+        pytest.skip("this system has only one loopback address")
+    with listener:
+        yield listener.getsockname()[1]
+        assert not select.select([listener], [], [], 0)[0], "the forbidden address was connected to"
 
 
 @dataclass

@@ -9,24 +9,26 @@ from pyftpdlib.servers import FTPServer
 
 
 class FtpSite:
-    """Anonymous unless `login` is a user and password. An `old` server has no MLSD."""
+    """Anonymous unless `login` is a user and password. An `old` server has no MLSD.
 
-    def __init__(
-        self, folder, host="ftp.uni.test", encoding="utf-8", login=None, old=False, passive_address=None
-    ):
+    `passive` is an address and port to name for transfers, as a server behind NAT names its inner address.
+    """
+
+    def __init__(self, folder, host="ftp.uni.test", encoding="utf-8", login=None, old=False, passive=None):
         self.host, self.address, self.commands = host, "127.0.0.1", []
         commands = self.commands
 
         class Handler(FTPHandler):
             authorizer = DummyAuthorizer()
             auth_failed_timeout = 0.001
-            masquerade_address = passive_address
 
             def pre_process_command(self, line, cmd, arg):
                 commands.append(line)
                 super().pre_process_command(line, cmd, arg)
 
         Handler.encoding = encoding
+        if passive:
+            Handler.masquerade_address, Handler.passive_ports = passive[0], [passive[1]]
         if old:
             Handler.proto_cmds = {name: spec for name, spec in Handler.proto_cmds.items() if name != "MLSD"}
         if login:
