@@ -39,6 +39,7 @@ _ENDINGS = (
     "", "e", "y", "al", "ic", "ical", "ist", "istry", "ism", "ian", "an", "ion", "ious", "ous", "er", "or",
     "ing", "ed", "ment",
 )  # fmt: skip
+_SURE_ENDINGS = ("istry", "ical")  # what comes before these is a stem even if a letter shorter
 _SHORTEST_STEM = 5  # shorter ones have false relatives: "part" and "party", "mode" and "modal"
 
 
@@ -91,5 +92,7 @@ def relatives(word: str) -> list[str]:
     if not (word.isascii() and word.isalpha() and len(word) >= _SHORTEST_STEM):
         return []
     stems = [word.removesuffix(ending) for ending in _ENDINGS]
-    stem = min((stem for stem in stems if len(stem) >= _SHORTEST_STEM), key=len)
+    stem = min(
+        (stem for stem in stems if len(stem) >= _SHORTEST_STEM - word.endswith(_SURE_ENDINGS)), key=len
+    )
     return [stem + ending for ending in _ENDINGS if stem + ending != word]

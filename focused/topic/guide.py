@@ -14,7 +14,7 @@ from focused.topic.terms import Term
 
 # What one mention counts, by its place. Those of the first group count the same on a page of any length.
 TITLE, SECTION, KEYWORDS, OPENING = 2.0, 1.0, 1.5, 1.0
-LEAD, HEADING, EMPHASIS, BODY, ALT, LISTED = 2.0, 1.0, 0.5, 1.0, 0.5, 0.3
+LEAD, HEADING, EMPHASIS, BODY, ALT, LISTED = 1.0, 1.0, 0.5, 1.0, 0.5, 0.3
 
 LEAD_WORDS = 60  # mentions this early count as OPENING and LEAD on top of BODY
 LEAD_MENTIONS = 3

@@ -67,7 +67,7 @@ class Learner:
         return {bag.mark: (bag, relevant) for relevant, bags in groups for bag in bags}
 
     def _train(self) -> Models:
-        from focused.topic.training import train  # a topic of guide words alone starts without SciPy
+        from focused.topic.training import train, train_lookalikes  # guide words alone need no SciPy
 
         relevant = [bag for bag, label in self._labelled.values() if label]
         irrelevant = [bag for bag, label in self._labelled.values() if not label]
@@ -75,6 +75,6 @@ class Learner:
         corrects = self._corrects_words and irrelevant
         return Models(
             wanted=train(relevant, irrelevant, seen) if relevant else None,
-            unwanted=train(irrelevant, [], relevant + seen, trust_seen=True) if corrects else None,
+            unwanted=train_lookalikes(irrelevant, relevant + seen) if corrects else None,
             samples=len(relevant),
         )

@@ -15,6 +15,7 @@ from typing import Any, TypeVar
 
 from focused.errors import InputError
 from focused.policy import values
+from focused.policy.rules import says_what_is_wanted
 from focused.policy.values import BadValue, under
 from focused.text.decode import read_text_file
 from focused.text.phrases import parts
@@ -49,6 +50,15 @@ class TopicSpec:
     @property
     def stated(self) -> bool:
         """Whether anything but the seed pages says what is wanted."""
+        return self._described or self.by_rules
+
+    @property
+    def by_rules(self) -> bool:
+        """Whether only the sites' rules say it, by required fields or detail patterns."""
+        return any(map(says_what_is_wanted, self.sites.values())) and not (self._described or self.seeds)
+
+    @property
+    def _described(self) -> bool:
         positive = any(weight > 0 for weight in self.words.values())
         return bool(positive or self.synonyms or self.concepts or self.relevant or self.categories)
 

@@ -88,6 +88,8 @@ def _candidates(counts: _Counts) -> Iterator[Gram]:
         chinese = is_han(written[-1])
         if not (2 <= len(written) <= LONGEST_CHINESE if chinese else len(written) > 2):
             continue
+        if chinese and len(written) > 3 and len(gram[-1]) == 1:  # most likely the start of the next word
+            continue
         if written in COMMONPLACE or (pages == 1 and counts.size > 2):
             continue
         rarest = min(counts.pages[(word,)] for word in gram)

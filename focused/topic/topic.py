@@ -24,7 +24,7 @@ from focused.topic.spec import TopicSpec
 from focused.topic.terms import terms
 
 # Beside each other, the say of guide words and of samples: with one sample, and with very many.
-WORDS_SAY, SAMPLES_SAY = (1.0, 0.3), (0.4, 0.75)
+WORDS_SAY, SAMPLES_SAY = (0.95, 0.15), (0.1, 0.7)
 HALF_TRUSTED = 4  # further samples at which both are halfway
 UNWANTED_LIKENESS = 1.5  # the likeness to irrelevant samples that halves what guide words say
 SAMPLE_STRENGTH = 3.0  # the least for a relevant sample; its inverse is the most for an irrelevant one

@@ -1,0 +1,92 @@
+from dataclasses import replace
+
+import pytest
+
+from focused.records import Page
+from focused.topic import Topic, TopicSpec, parse_spec, parse_words
+from tests.support.records import about, off, on
+
+
+def topic(words):
+    return Topic(TopicSpec(words=parse_words(words)))
+
+
+def relevance(topic, page):
+    return topic.judge(page).relevance
+
+
+def test_keeps_the_topic_and_gives_the_heaviest_words_first():
+    admissions = topic("招生:3,录取:2,报考")
+    verdict = admissions.judge(on(1))
+    assert 0.8 < verdict.relevance < 1
+    assert [word for word, _ in verdict.reasons] == ["招生", "录取", "报考"]
+    assert (relevance(admissions, off(1)), relevance(admissions, Page(""))) == (0, 0)
+
+
+def test_a_page_about_one_of_several_top_words_is_kept():
+    several = topic("机器学习:3,neural network:3,和服:3")
+    for phrase in ("机器学习的最新进展", "機器學習的最新進展", "Training Neural Networks"):
+        assert relevance(several, about(phrase)) > 0.7
+    assert relevance(several, about("我们的产品和服务")) == 0
+
+
+def test_fifty_words_neither_dilute_one_nor_add_up_by_chance():
+    fifty = topic(",".join(["招生:3", *(f"word{number}:3" for number in range(49))]))
+    passing = " ".join(f"word{number}" for number in range(4))
+    assert relevance(fifty, about("招生")) > 0.5
+    assert 0 < relevance(fifty, replace(off(1), text=off(1).text * 3 + passing)) < 0.5
+
+
+def test_relevance_rises_with_each_mention_on_both_sides_of_the_cut():
+    admissions = topic("招生:3,录取:2,报考")
+    scores = [relevance(admissions, replace(off(1), text=off(1).text * 2 + "招生。" * n)) for n in range(8)]
+    assert scores == sorted(set(scores)) and scores[1] < 0.5 < scores[-1]
+
+
+def test_a_word_counts_by_its_place():
+    page, admissions = replace(off(1), text=off(1).text * 4), topic("招生")
+    places = ["title", "keywords", "headings", "emphasis", "listed"]
+    scores = [relevance(admissions, replace(page, **{place: "招生"})) for place in places]
+    assert scores == sorted(set(scores), reverse=True) and scores[-1] > 0
+    assert relevance(admissions, replace(page, alts="招生")) > 0
+    assert relevance(admissions, replace(page, text="招生。" + page.text)) > relevance(
+        admissions, replace(page, text=page.text + "招生。")
+    )
+
+
+def test_a_negative_word_counts_against_a_page():
+    advert = about("招生培训广告")
+    verdict = topic("招生:3,录取:2,培训广告:-3").judge(advert)
+    assert verdict.relevance < 0.5 < relevance(topic("招生:3,录取:2"), advert)
+    assert dict(verdict.reasons)["培训广告"] < 0
+
+
+def test_a_synonym_counts_in_full_both_ways_and_inside_a_phrase():
+    synonyms = "\n[synonyms]\n研究生 = [硕士, 博士]"
+    phrase = Topic(parse_spec("[words]\n研究生招生 = 3" + synonyms))
+    assert phrase.promise("博士招生") == phrase.promise("研究生招生") == 0.5
+    assert phrase.guide_words == {"研究生招生": 3}
+    assert Topic(parse_spec("[words]\n硕士 = 3" + synonyms)).judge(about("博士")).reasons[0][0] == "硕士"
+
+
+def test_a_concept_is_reached_from_its_words_by_their_closeness():
+    study = Topic(parse_spec("[concepts]\n考研 = { 复试 = 0.5 }\n升学 = [考研, 留学]\n留学 = [雅思]"))
+    assert study.guide_words == {"升学": 1}
+    assert [study.promise(word) for word in ("升学", "考研", "复试")] == pytest.approx([1 / 2, 1 / 3, 1 / 5])
+    assert relevance(study, about("考研")) > 0.5
+
+
+def test_concepts_may_name_each_other():
+    assert Topic(parse_spec("[concepts]\n考研 = [复试]\n复试 = [考研]")).promise("复试") == pytest.approx(
+        1 / 3
+    )
+
+
+def test_a_derived_english_word_counts_half():
+    assert topic("chemistry").promise("Chemical bonds") == pytest.approx(1 / 3)
+
+
+def test_promise_follows_the_weights_matched():
+    promise = topic("招生:3,报考,培训:-3,食堂:0").promise
+    anchors = ["招生报考指南", "招生简章", "/报考/index.htm", "食堂", "", "培训广告"]
+    assert [promise(anchor) for anchor in anchors] == pytest.approx([4 / 7, 0.5, 0.25, 0, 0, -0.5])
