@@ -38,13 +38,14 @@ _WORD_KEY = re.compile(
 )
 _ESCAPE = re.compile(r'\\(?:[btnfr"\\]|u[0-9a-fA-F]{4}|U[0-9a-fA-F]{8})|(\\)')
 _KEY = re.compile(r"""((?:"(?:\\.|[^"\\])*"|'[^']*'|[\w. -])+)""")
+_FENCE = re.compile(r"\A```\w*$|^```(?=\s*\Z)", re.MULTILINE)  # copied along with an example
 _BARE_SITE = re.compile(r"\[ *sites\.([\w-]+(?:\.[\w-]+)+) *\]")
 _LAST_LABEL = re.compile(r"[a-z]{2}|\d+|com|org|net|edu|gov|mil|int|info|biz|test|example|local|localhost")
 
 
 def read(text: str, source: Path | None = None) -> tuple[dict[str, Any], dict[Keys, int]]:
     """The file's tables, and the line on which each table and key is first named."""
-    text = re.sub(r"\r\n?", "\n", text)
+    text = _FENCE.sub("", re.sub(r"\r\n?", "\n", text))
     statements = [(line, _quote_site(each, source, line)) for line, each in _statements(text)]
     try:
         tables = tomllib.loads("\n".join(statement for _, statement in statements) + "\n")

@@ -92,7 +92,7 @@ def train_lookalikes(pages: Sequence[Bag], others: Sequence[Bag]) -> Model:
     """A model of what closely resembles any of `pages`, which need have nothing in common."""
     vocabulary, counts = _matrix([*pages, *others])
     positive = np.arange(len(pages) + len(others)) < len(pages)
-    space, fit = _regress(counts, positive, 1.0 - positive, LOOKALIKE_LEVEL)
+    space, fit = _regress(counts, positive, (~positive).astype(float), LOOKALIKE_LEVEL)
     return _model(vocabulary, space, fit, positive, USUAL_CUT)
 
 

@@ -14,7 +14,8 @@ WORDS = st.dictionaries(
     min_size=1,
 )
 FRAGMENTS = [
-    *"[]{}=＝,，.\"'“”#\\ \n\r\0", "[words]\n", "[samples]\n", "[concepts]\n", "[synonyms]\n", "[categories]\n",
+    *"[]{}=＝,，.\"'“”#\\ \n\r\0", "[words]\n", "[samples]\n", "[concepts]\n", "[synonyms]\n",
+    "[categories]\n",
     "[sites.a.cn]", "招生", "a", "3", "-", '"""', "relevant", "directory", "wanted", "version", "true", "nan",
 ]  # fmt: skip
 
@@ -76,6 +77,10 @@ def test_reads_a_file_in_any_usual_encoding(tmp_path, encoding):
 )
 def test_accepts_what_an_input_method_types(text):
     assert parse_spec(text).words == {"招生": 3}
+
+
+def test_a_code_fence_around_the_file_is_ignored():
+    assert parse_spec("```toml\n[words]\n招生 = 3\n```\n").line_of("words", "招生") == 3
 
 
 def test_a_word_needs_no_quotes_whatever_it_holds():

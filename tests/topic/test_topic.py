@@ -57,7 +57,8 @@ def test_a_crawl_that_sees_little_but_the_topic_goes_on_keeping_it(folders, way)
 
 def test_a_single_sample_is_a_topic_even_when_every_page_seen_is_on_it(folders):
     topic = topic_in(folders, '[samples]\nrelevant = "yes/0.html"')
-    assert sum(topic.observe(on(number)).relevance >= 0.5 for number in range(60)) >= 54
+    verdicts = [topic.observe(on(number)).relevance >= 0.5 for number in range(100)]
+    assert sum(verdicts[:50]) >= 40 and all(verdicts[50:])
     assert not kept(topic, Page("", title="基金净值", text="股票市场今日上涨，基金经理看好银行板块。"))
 
 
