@@ -31,7 +31,7 @@ class Records:
         self._looks = create_looping_call(self._look)
         self._thread: threading.Thread | None = None
         self._last_time = 0.0
-        self._last_fetched: int | None = None
+        self._last_fetched = 0
         crawler.signals.connect(self._opened, signals.spider_opened)
         crawler.signals.connect(self._closed, signals.spider_closed)
 
@@ -66,12 +66,12 @@ class Records:
             self._begin(TIMED)
 
     def _has_moved(self) -> bool:
-        return self._job.store.tallies().get("fetched", 0) != (self._last_fetched or 0)
+        return self._job.store.tallies().get("fetched", 0) != self._last_fetched
 
     def _begin(self, kind: str) -> None:
         job = self._job
         job.checkpoint_wanted = False
-        self._last_time, self._last_fetched = time.time(), job.store.tallies().get("fetched", 0)
+        self._last_time = time.time()
         with contextlib.suppress(StoreError):  # The next commit will meet the same fault, and stop the job.
             job.model.save()
         self._thread = threading.Thread(target=self._take, args=(kind,), name="checkpoint")
@@ -79,10 +79,12 @@ class Records:
 
     def _take(self, kind: str) -> None:
         try:
-            logger.info("Checkpoint %s is done.", self._checkpoints.take(kind))
+            taken = self._checkpoints.take(kind)
         except (OSError, StoreError) as error:
-            self._last_fetched = None  # so that it is tried again after the interval
             logger.warning("No checkpoint was taken: %s", getattr(error, "strerror", None) or error)
+        else:
+            self._last_fetched = taken.fetched
+            logger.info("Checkpoint %s is done.", taken)
 
     def _closed(self, reason: str) -> None:
         if self._looks.running:

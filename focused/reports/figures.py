@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from focused.archive.archives import archives_in
@@ -14,6 +14,7 @@ from focused.job.folder import RUNNING, JobFolder
 from focused.job.recorder import REDIRECT
 from focused.job.writers import ARCHIVES, CRAWL_LOG
 from focused.records import Via
+from focused.reports.fields import failing_fields
 from focused.store import Store
 from focused.store.hosts import HostRecord
 from focused.store.links import State
@@ -41,6 +42,7 @@ class Figures:
     # Sizes in bytes.
     archives: list[int]
     log: int
+    failing_fields: list[tuple[str, str]] = field(default_factory=list)
 
     @property
     def answers(self) -> list[Tries]:
@@ -64,6 +66,7 @@ def read_figures(folder: JobFolder, store: Store) -> Figures:
             failed=statistics.aside_by_host(State.FAILED),
             archives=[size for each in archives_in(folder.path / ARCHIVES) if (size := size_of(each.path))],
             log=size_of(folder.path / CRAWL_LOG),
+            failing_fields=failing_fields(store),
         )
 
 
