@@ -27,6 +27,7 @@ class PageItem(TypedDict):
     anchor: str
     fetched_at: str
     filename: str | None
+    fields: dict[str, Any]
 
 
 def item_of(stored: Stored) -> PageItem:
@@ -44,6 +45,7 @@ def item_of(stored: Stored) -> PageItem:
         anchor=stored.anchor,
         fetched_at=timestamp(stored.fetched),
         filename=page.filename,
+        fields=page.fields,
     )
 
 
@@ -56,7 +58,14 @@ class SpreadsheetExporter(CsvItemExporter):
             file.write(codecs.BOM_UTF8)
         super().__init__(file, **options)
 
+    def export_item(self, item: Any) -> None:
+        """FEED_EXPORT_FIELDS may give one of a schema's fields a column of its own, as `fields.headline`."""
+        if self.fields_to_export and isinstance(item, dict) and isinstance(item.get("fields"), dict):
+            item = item | {f"fields.{name}": value for name, value in item["fields"].items()}
+        super().export_item(item)
+
     def serialize_field(self, field: Any, name: str, value: Any) -> Any:
-        value = json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else value
+        if isinstance(value, dict) or (isinstance(value, list) and name.startswith("fields.")):
+            value = json.dumps(value, ensure_ascii=False)
         value = super().serialize_field(field, name, value)
         return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_FORMULA_SIGNS) else value

@@ -12,9 +12,12 @@ from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
 from scrapy.utils.misc import load_object
 
+from focused import urls
 from focused.downloadermiddlewares.base import options_of
 from focused.errors import InputError, Unreadable
 from focused.extract import Extractor, Reader
+from focused.policy.rules import Rules
+from focused.policy.sites import Sites
 from focused.records import Body, Page, Reply
 
 if TYPE_CHECKING:
@@ -41,15 +44,16 @@ def load_reader(extractors: Iterable[Any]) -> Reader:
 
 
 class Reading:
-    def __init__(self, reader: Reader) -> None:
-        self._reader = reader
+    def __init__(self, reader: Reader, sites: Sites) -> None:
+        self._reader, self._sites = reader, sites
         self._sandbox: Sandbox | None = None
         self._done: WeakKeyDictionary[Request, tuple[bytes, Page | Unreadable]] = WeakKeyDictionary()
 
     @classmethod
     def of(cls, crawler: Crawler) -> Reading:
         if crawler not in _readings:
-            _readings[crawler] = cls(load_reader(options_of(crawler).extractors))
+            options = options_of(crawler)
+            _readings[crawler] = cls(load_reader(options.extractors), options.sites)
             crawler.signals.connect(_readings[crawler].close, signals.spider_closed)
         return _readings[crawler]
 
@@ -67,21 +71,44 @@ class Reading:
         return outcome
 
     async def _read(self, response: Response) -> Page:
-        content_type, disposition = (
-            response.headers.get(name) or b"" for name in ("Content-Type", "Content-Disposition")
-        )
-        body = Body(response.url, response.body, content_type.decode("latin-1"), disposition)
+        body = body_of(response)
         if not self._reader.is_heavy(body):
-            return self._reader.read(body)
+            return read_body(self._reader, body, self._sites)
         if self._sandbox is None:
             from focused.extract.sandbox import Sandbox
 
             self._sandbox = Sandbox(self._reader)
-        return await self._sandbox.read(body)
+        page = await self._sandbox.read(body)
+        if rules := _reading_rules(body, self._sites):
+            from focused.extract.ruled import with_findings
+
+            return with_findings(page, body, rules)
+        return page
 
     def close(self) -> None:
         if self._sandbox:
             self._sandbox.close()
+
+
+def read_body(reader: Reader, body: Body, sites: Sites) -> Page:
+    """Read in this process, by the rules of the body's site. Raises Unreadable."""
+    if rules := _reading_rules(body, sites):
+        from focused.extract.ruled import read_by_rules
+
+        return read_by_rules(reader, body, rules)
+    return reader.read(body)
+
+
+def _reading_rules(body: Body, sites: Sites) -> Rules | None:
+    rules = sites.policy(urls.host(body.url)) if sites else None
+    return rules if rules and rules.changes_reading else None
+
+
+def body_of(response: Response) -> Body:
+    content_type, disposition = (
+        response.headers.get(name) or b"" for name in ("Content-Type", "Content-Disposition")
+    )
+    return Body(response.url, response.body, content_type.decode("latin-1"), disposition)
 
 
 def reply_of(request: Request, response: Response) -> Reply:

@@ -5,9 +5,9 @@ Those made once for each link are named tuples, which cost a fifth of a frozen d
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Via(StrEnum):
@@ -72,6 +72,13 @@ class Page:
     encoding: str | None = None
     links: tuple[Link, ...] = ()  # an address may come more than once, with different anchors
     nofollow: bool = False
+    fields: dict[str, Any] = field(default_factory=dict, hash=False)  # by its site's schema, as JSON values
+    unmatched: str = ""  # the fields that found nothing and hold their default, one a line
+
+    @property
+    def field_text(self) -> str:
+        """The fields as lines to add to a text that is compared. Empty without a schema."""
+        return "".join(f"\n{name}\t{value!r}" for name, value in sorted(self.fields.items()))
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,7 +13,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from hashlib import blake2b
 from typing import Any
-from urllib.parse import quote_from_bytes
+from urllib.parse import quote_from_bytes, unquote_to_bytes
 
 from ada_url import join_url, normalize_url
 
@@ -132,6 +132,22 @@ def suffix(url: str) -> str:
 def is_media(url: str) -> bool:
     """Whether the address names an image, a sound or a video."""
     return suffix(url) in _MEDIA_SUFFIXES
+
+
+def spellings(url: str) -> tuple[str, ...]:
+    """The address as sent, and as a person reads it. Path and query may be in different encodings."""
+    if "%" not in url:
+        return (url,)
+    parts = [unquote_to_bytes(part) for part in url.split("?", 1)]
+    # A short word in GBK can be valid UTF-8 too, so the GBK reading is always tried.
+    return url, "?".join(map(_readable, parts)), b"?".join(parts).decode("gb18030", "replace")
+
+
+def _readable(data: bytes) -> str:
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("gb18030", "replace")
 
 
 @lru_cache(_CACHED)

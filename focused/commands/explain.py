@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import argparse
 from pathlib import Path
-from typing import Any, ClassVar
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
 from focused.commands.base import add_topic_options, reports_errors
-from focused.commands.pages import read_pages
+from focused.commands.pages import fetch_pages, is_address, read_saved
 from focused.errors import InputError
+
+if TYPE_CHECKING:
+    from focused.job.options import Options
+    from focused.records import Page
+    from focused.topic import Topic
 
 _TEXT_SHOWN = 200
 
@@ -21,7 +26,7 @@ class Command(ScrapyCommand):
     default_settings: ClassVar[dict[str, Any]] = {"LOG_LEVEL": "ERROR"}
 
     def syntax(self) -> str:
-        return "JOB URL | --topic FILE PAGE | --words WORDS PAGE"
+        return "JOB URL | --topic FILE PAGE [--url ADDRESS] | --words WORDS PAGE"
 
     def short_desc(self) -> str:
         return "Say why a job kept, dropped or did not fetch an address, or try a topic on one page"
@@ -29,11 +34,16 @@ class Command(ScrapyCommand):
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         add_topic_options(parser)
+        parser.add_argument(
+            "--url", metavar="ADDRESS", help="where a saved PAGE came from, so that its site's rules apply"
+        )
 
     @reports_errors
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        if opts.url and (len(args) != 1 or is_address(args[0])):
+            raise UsageError("--url goes with a saved file")
         if (opts.topic or opts.words) and len(args) == 1:
-            lines = self._try_topic(opts.topic, opts.words, args[0])
+            lines = self._try_topic(opts.topic, opts.words, args[0], opts.url)
         elif not (opts.topic or opts.words) and len(args) == 2:
             lines = self._explain(*args)
         else:
@@ -43,36 +53,67 @@ class Command(ScrapyCommand):
     def _explain(self, job: str, address: str) -> list[str]:
         from focused.job.folder import JobFolder
         from focused.reports import explain
+        from focused.reports.fields import field_lines
+        from focused.reports.wording import printable
 
         with JobFolder.existing(job).open_store() as store:
             if entry := explain.find(store, address):
-                return explain.lines(explain.explain(store, entry))
+                stored = store.pages.get(entry.key)
+                fields = field_lines(stored.page) if stored else ()
+                return [*explain.lines(explain.explain(store, entry)), *map(printable, fields)]
         raise InputError("no page that the job has read links to this address", address)
 
-    def _try_topic(self, file: str | None, words: str | None, place: str) -> list[str]:
+    def _try_topic(self, file: str | None, words: str | None, place: str, origin: str | None) -> list[str]:
         from focused.job.plan import read_spec
-        from focused.reports.explain import verdict_lines
+        from focused.reports.trial import trial_lines
         from focused.reports.wording import printable
         from focused.spiders.opening import apply_topic_settings
         from focused.topic import Topic
 
         assert self.settings is not None
         spec = read_spec(file, words)
-        if not spec.stated:
+        if not (spec.stated or spec.sites):
             raise InputError("this topic is learned from the seed pages, so only a crawl can try it", file)
-        threshold = apply_topic_settings(self.settings, spec).threshold
-        topic = Topic(spec)
-        if Path(place).is_dir():
-            raise InputError("expected one file or address, not a folder", place)
-        (page,), *samples = read_pages(self.settings, [place, *spec.addresses])
-        for url, (sample,) in zip(spec.addresses, samples, strict=True):
-            topic.teach(sample, url in spec.relevant)
-        verdict, text = topic.judge(page), page.text or page.listed
-        lines = [
-            "It would be kept." if text and verdict.relevance >= threshold else "It would be dropped.",
-            *verdict_lines(verdict, threshold),
-            f"Title: {page.title}",
-            f"Type: {page.content_type}, language {page.language or 'unknown'}, published {page.published or 'unknown'}",
-            f"Text: {text[:_TEXT_SHOWN]}{'…' if len(text) > _TEXT_SHOWN else ''}",
-        ]
+        options, topic = apply_topic_settings(self.settings, spec), Topic(spec)
+        saved = None if is_address(place) else read_saved(self.settings, Path(place), _address(origin))
+        fetched = fetch_pages(self.settings, spec.addresses if saved else [place, *spec.addresses])
+        for url in spec.addresses:
+            topic.teach(fetched[url][0], url in spec.relevant)
+        page, body = saved or fetched[place]
+        lines = [*_verdict_lines(page, topic, options), *_page_lines(page)]
+        if options.sites:
+            lines += trial_lines(page, body, options.sites)
         return list(map(printable, lines))
+
+
+def _address(origin: str | None) -> str | None:
+    from focused import urls
+
+    url = origin and urls.resolve(origin if "://" in origin else f"http://{origin}")
+    if origin and not url:
+        raise InputError("--url expects an address such as https://example.edu.cn/info/1.htm", origin)
+    return url
+
+
+def _verdict_lines(page: Page, topic: Topic, options: Options) -> list[str]:
+    from focused.policy.rulings import rule_on
+    from focused.reports.explain import verdict_lines
+
+    ruling = rule_on(page, options.sites, topic.spec.by_rules)
+    if not (ruling or topic.spec.stated):
+        return ["Only a crawl can judge it, as this topic is learned from the seed pages."]
+    verdict = ruling.verdict if ruling else topic.judge(page)
+    is_kept = (page.text or page.listed) and verdict.relevance >= options.threshold
+    fate = "It would be kept." if is_kept else "It would be dropped."
+    return (
+        [fate, f"By rule: {ruling.reason}"] if ruling else [fate, *verdict_lines(verdict, options.threshold)]
+    )
+
+
+def _page_lines(page: Page) -> list[str]:
+    text, language, published = page.text or page.listed, page.language, page.published
+    return [
+        f"Title: {page.title}",
+        f"Type: {page.content_type}, language {language or 'unknown'}, published {published or 'unknown'}",
+        f"Text: {text[:_TEXT_SHOWN]}{'…' if len(text) > _TEXT_SHOWN else ''}",
+    ]

@@ -8,24 +8,29 @@ from collections.abc import AsyncIterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from scrapy import Spider
+from scrapy import Spider, signals
 from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.http import Response
 from scrapy.settings import Settings
 
 from focused.addon import configure_downloads
 from focused.errors import InputError, Unreadable
 
 if TYPE_CHECKING:
-    from focused.records import Page
+    from focused.records import Body, Page
 
 _MOST_FILES = 2000
 
 
+def is_address(place: str) -> bool:
+    return bool(re.match("(?i)(https?|ftp)://", place))
+
+
 def read_pages(settings: Settings, places: Sequence[str]) -> list[list[Page]]:
     """The pages of each place. It may start Twisted's reactor, so a process can call it only once."""
-    addresses = [place for place in places if re.match("(?i)(https?|ftp)://", place)]
+    addresses = [place for place in places if is_address(place)]
     pages = {place: _read_path(settings, Path(place)) for place in places if place not in addresses}
-    pages |= {address: [page] for address, page in _fetch(settings, addresses).items()}
+    pages |= {address: [page] for address, (page, _) in fetch_pages(settings, addresses).items()}
     return [pages[place] for place in places]
 
 
@@ -49,21 +54,44 @@ def _read_path(settings: Settings, path: Path) -> list[Page]:
     return pages
 
 
-def _fetch(settings: Settings, addresses: list[str]) -> dict[str, Page]:
+def read_saved(settings: Settings, path: Path, url: str | None) -> tuple[Page, Body]:
+    """Read one file as if it had been fetched from `url`."""
+    from focused.job.options import Options
+    from focused.reading import load_reader, read_body
+    from focused.records import Body
+    from focused.text.decode import read_bytes
+
+    if path.is_dir():
+        raise InputError("expected one file or address, not a folder", path)
+    options, body = Options.from_settings(settings), Body(url or path.resolve().as_uri(), read_bytes(path))
+    try:
+        return read_body(load_reader(options.extractors), body, options.sites), body
+    except Unreadable as error:
+        raise InputError(f"cannot be read: {error}", path) from None
+
+
+def fetch_pages(settings: Settings, addresses: Sequence[str]) -> dict[str, tuple[Page, Body]]:
+    """It starts Twisted's reactor, unless there is nothing to fetch."""
     if not addresses:
         return {}
     from focused.job.options import Options
     from focused.network.resolver import load_hosts
+    from focused.reading import body_of
     from focused.spiders.samples import fetch_sample
 
     pages: dict[str, Page] = {}
+    bodies: dict[str, Body] = {}
     errors: list[InputError] = []
+
+    def received(response: Response) -> None:
+        bodies[response.url] = body_of(response)
 
     class Fetcher(Spider):
         name = "samples"
         manages_seeds = True
 
         async def start(self) -> AsyncIterator[Any]:
+            self.crawler.signals.connect(received, signals.response_received)
             try:
                 for address in addresses:
                     pages[address] = await fetch_sample(self.crawler, address)
@@ -80,4 +108,4 @@ def _fetch(settings: Settings, addresses: list[str]) -> dict[str, Page]:
     process.start()
     if errors or pages.keys() != set(addresses):
         raise errors[0] if errors else InputError("the pages were not fetched")
-    return pages
+    return {address: (page, bodies[page.url]) for address, page in pages.items()}

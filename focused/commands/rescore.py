@@ -34,6 +34,7 @@ class Command(ScrapyCommand):
         from focused.job.plan import DEFAULT_STRATEGY, read_spec
         from focused.job.rescoring import rescore_pages
         from focused.job.steering import steered_spec, steered_threshold
+        from focused.policy.rulings import keeping_keys
         from focused.spiders.opening import apply_topic_settings, on_command_line
         from focused.store import StoreError
         from focused.topic import Topic
@@ -53,6 +54,8 @@ class Command(ScrapyCommand):
         for name in {"FOCUSED_THRESHOLD", "FOCUSED_DUPLICATES"} & set(last["command_line"]):
             if not on_command_line(settings, name):
                 settings.set(name, last["settings"][name], "cmdline")
+        if not opts.topic and not spec.sites and not on_command_line(settings, "FOCUSED_SITES"):
+            settings.set("FOCUSED_SITES", keeping_keys(last["settings"].get("FOCUSED_SITES")), "spider")
         options = apply_topic_settings(settings, spec)
         with folder.held(), folder.open_store() as store:
             spec, options = steered_spec(store, spec), steered_threshold(store, options)

@@ -24,7 +24,8 @@ _MAX_TITLE = 100
 _MIN_TITLE = 4  # a shorter first line is a page number or a label, such as 附件1
 _WORDY_FIELDS = ("title", "text", "full_title", "keywords", "headings", "emphasis", "alts", "listed")
 _SHOWN_IN_BROWSER = frozenset(
-    {"text/html", "text/plain", "text/css", "application/xml", "application/rss+xml", "application/atom+xml"}
+    {"text/html", "text/plain", "text/css", "application/json"}
+    | {"application/xml", "application/rss+xml", "application/atom+xml"}
 )
 _OFFICE_TYPES = ("application/vnd.ms-", "application/msword", "application/vnd.openxmlformats")
 
@@ -49,7 +50,7 @@ class Reader:
             return False
 
     def read(self, body: Body) -> Page:
-        return _finish(self.choose(body).extract(body), body)
+        return finish(self.choose(body).extract(body), body)
 
 
 def read_file(path: str | Path, extra: Sequence[Extractor] = ()) -> Page:
@@ -65,7 +66,8 @@ def _built_in() -> tuple[Extractor, ...]:
     return (*EXTRACTORS, FeedExtractor(), CssExtractor(), HtmlExtractor(), PlainExtractor())
 
 
-def _finish(page: Page, body: Body) -> Page:
+def finish(page: Page, body: Body) -> Page:
+    """Clean what an extractor has read, and add its language and file name."""
     words = {field: clean(getattr(page, field)).strip("\n") for field in _WORDY_FIELDS}
     name = page.filename or (filename(body.url, body.disposition) if _is_attachment(page, body) else None)
     links = _clean_links(page.links)

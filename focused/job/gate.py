@@ -46,7 +46,12 @@ class Gate:
         if len(hops) - len(hops.rstrip("R")) > self._scrapy.redirect_max_times:
             return Refusal("redirects", f"more than REDIRECT_MAX_TIMES={self._scrapy.redirect_max_times}")
         blocked = self.block(urls.host(url)) if self.blocked else None
-        return blocked or self.scope.refusal(url, depth) or (traps.repeating_path(url) if hops else None)
+        refusal = blocked or self.scope.refusal(url, depth) or self.rule_refusal(url, hops)
+        return refusal or (traps.repeating_path(url) if hops else None)
+
+    def rule_refusal(self, url: str, hops: str) -> Refusal | None:
+        sites = self.options.sites
+        return sites.policy(urls.host(url)).link_refusal(url, hops) if sites else None
 
     def block(self, host: str) -> Refusal | None:
         return Refusal("blocked", f"{host} was blocked while the job ran") if host in self.blocked else None

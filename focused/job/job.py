@@ -25,6 +25,7 @@ from focused.job.plan import Plan
 from focused.job.quotas import Quotas
 from focused.job.recorder import REDIRECT, Recorder, Result
 from focused.job.recrawl import Recrawl
+from focused.job.rereading import review_rules
 from focused.job.steering import Steering, steered, steered_spec, steered_threshold
 from focused.policy.scope import Scope
 from focused.records import Refusal, Reply
@@ -89,6 +90,8 @@ class Job:
                 self.add_seeds([seed.url for seed in self.plan.seeds.seeds] + steered(self.store)["seeds"])
             self.review_model()
             self.review_limits()
+            if review_rules(self.store, self.options.sites) and self.plan.recrawl != "all":
+                self.notify("A site's rules changed. To read its pages again, add -a recrawl=all.")
             self._restore_waits()
             if self.plan.recrawl and (count := self._recrawl.begin(self.plan.recrawl)) is not None:
                 self.notify(f"recrawl={self.plan.recrawl}: {count:,} addresses will be fetched again.")
@@ -111,7 +114,7 @@ class Job:
         self.frontier.strategy = self.model.strategy
         if changes := self.model.changes():
             count = rescoring.rescore_queue(
-                self.store, self.model.topic, self.frontier, self.paths, self.options.threshold
+                self.store, self.model.topic, self.frontier, self.paths, self.options
             )
             self.notify(
                 f"The {' and '.join(changes)} changed, so the queue of {count:,} links was re-scored."
@@ -263,7 +266,8 @@ class Job:
         """Limits that depend on what has happened since the link was queued."""
         others = (other.host.name for other in self.frontier.leases if other is not lease)
         quota = None if entry.visited else self.quotas.refusal(entry.host, others)
-        return self.gate.block(entry.host) or quota or self.skip(entry)
+        barred = self.gate.block(entry.host) or self.gate.rule_refusal(entry.url, entry.hops)
+        return barred or quota or self.skip(entry)
 
     def _give_up(self, troubles: list[Trouble]) -> None:
         for trouble in troubles:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import dataclasses
 
+from focused import urls
 from focused.job.options import Options
 from focused.policy import duplicates
+from focused.policy.rules import matching
 from focused.records import Page, Refusal, Verdict
 from focused.store import Store
 from focused.store.pages import KEPT, Stored
@@ -25,10 +27,12 @@ def keep(store: Store, options: Options, stored: Stored, refusal: Refusal | None
     """Store a page as kept, unless it was refused or repeats a kept one. Returns it, and any detail."""
     signature, bands = None, []
     if refusal is None and options.duplicates == "drop" and stored.page.text + stored.page.listed:
-        signature = duplicates.signature(_identity(stored.page))
+        signature = duplicates.signature(_identity(stored.page) + stored.page.field_text)
     if signature:
         bands = duplicates.bands(signature)
-        for key, other in store.pages.sharing(bands):
+        url, sites = stored.page.url, options.sites
+        always = sites and matching(sites.policy(urls.host(url)).keep, url)
+        for key, other in () if always else store.pages.sharing(bands):
             if key != stored.key and other and duplicates.alike(signature, other):
                 refusal, bands = Refusal(DUPLICATE, f"repeats {store.links.url(key)}"), []
                 break

@@ -11,6 +11,7 @@ from focused.job.frontier import Frontier, Lease
 from focused.job.gate import Gate
 from focused.job.ledger import Ledger
 from focused.job.linker import Linker
+from focused.job.matches import count_matches
 from focused.job.paths import Paths, tunnel_after
 from focused.policy import duplicates, revisits, traps
 from focused.records import Page, Refusal, Reply, Verdict
@@ -67,6 +68,8 @@ class Recorder:
         self._schedule(entry, visit, before)
         rule = (self._store.pages.outcome(entry.key) or NO_TEXT) if outcome == UNCHANGED else outcome
         self._store.links.move([entry.key], State.DONE, rule, detail)
+        if outcome == REDIRECT and reply.header("Set-Cookie"):
+            self._linker.return_with_cookie(visit.target_keys[0])
         relevance = result.verdict.relevance if result.verdict else None
         self._ledger.write(
             entry, outcome, detail, reply=reply, page=result.page, relevance=relevance, tries=tries
@@ -84,9 +87,12 @@ class Recorder:
     def _record_page(
         self, entry: Entry, result: Result, page: Page, before: Visit | None
     ) -> tuple[Visit, str, str, Stored | None]:
-        words = f"{page.title}\n{page.text}\n{page.listed}"
+        words = f"{page.title}\n{page.text}\n{page.listed}{page.field_text}"
         digest, verdict = duplicates.digest(words), result.verdict or Verdict(0.0)
-        missing = traps.not_found(page)
+        missing, sites = traps.not_found(page), self._gate.options.sites
+        is_list = bool(sites) and sites.policy(entry.host).is_list(entry.url)
+        if page.fields and not missing:
+            count_matches(self._store, sites, page)
         outcome, detail, stored = NO_TEXT, "", None
         if before and before.digest == digest:
             outcome, step, template, trap = UNCHANGED, Step(before.step), before.template, None
@@ -102,15 +108,20 @@ class Recorder:
                     self._store, self._gate.options, stored, missing or result.refusal
                 )
                 outcome = stored.outcome
-            step = _step(page, outcome)
+            step = Step.RESET if is_list else _step(page, outcome)
             template = duplicates.template(f"{entry.host}\n{'not found' if missing else words}")
-            repeats = 0 if before else self._count_repeat(template, digest, has_words=outcome != NO_TEXT)
+            content = digest
+            if is_list and (listed := sites.policy(entry.host).entries(page.links)):
+                # A list is no trap while its entries differ, however alike their words are.
+                content = duplicates.digest(" ".join(sorted(listed)))
+                template = int.from_bytes(content[:8], signed=True)
+            repeats = 0 if before else self._count_repeat(template, content, has_words=outcome != NO_TEXT)
             trap = template if repeats > traps.ALLOWANCE else None
             self._credit_source(entry, kept=outcome == KEPT, novel=not repeats)
         if missing or (result.refusal and result.refusal.rule != keeper.OFF_TOPIC):
             verdict = Verdict(0.0)  # Whatever its words, such a page is no reward.
         targets, fresh = self._linker.follow(entry, page, verdict, tunnel_after(entry, step), trap)
-        leads_on = bool(before and before.leads_on) or _leads_on(entry, page, fresh)
+        leads_on = is_list or bool(before and before.leads_on) or _leads_on(entry, page, fresh)
         etag, modified = (_ascii(result.reply.header(name)) for name in ("ETag", "Last-Modified"))
         visit = Visit(entry.key, verdict.relevance, int(step), leads_on, template, digest, etag, modified)
         return visit._replace(targets=pack(targets)), outcome, detail, stored

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterable
 from functools import lru_cache
-from urllib.parse import unquote_to_bytes
 
 from focused import urls
 from focused.policy.sites import Sites
@@ -85,7 +84,7 @@ class Scope:
         """A seed need not match FOCUSED_ALLOW, nor need what it redirects to, which is at depth 0 too."""
         if not (self._allow or self._deny):
             return None
-        spellings = _spellings(url)
+        spellings = urls.spellings(url)
         for pattern in self._deny:
             if any(map(pattern.search, spellings)):
                 return Refusal("pattern", f"matches {pattern.pattern} in FOCUSED_DENY")
@@ -115,19 +114,3 @@ def _suffixes(host: str) -> list[str]:
     if ":" in host or labels[-1].isdigit():  # an IP address lies under no domain
         return [host]
     return [".".join(labels[start:]) for start in range(len(labels))]
-
-
-def _spellings(url: str) -> tuple[str, ...]:
-    """The address as sent, and as a person reads it. Path and query may be in different encodings."""
-    if "%" not in url:
-        return (url,)
-    parts = [unquote_to_bytes(part) for part in url.split("?", 1)]
-    # A short word in GBK can be valid UTF-8 too, so the GBK reading is always tried.
-    return url, "?".join(map(_readable, parts)), b"?".join(parts).decode("gb18030", "replace")
-
-
-def _readable(data: bytes) -> str:
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("gb18030", "replace")

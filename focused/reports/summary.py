@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from focused.job.job import Job
 from focused.job.keeper import OFF_TOPIC
 from focused.job.status import queued
+from focused.reports.fields import failing_fields
 from focused.reports.wording import RULES, by_rule, printable
 from focused.store.links import State
 
@@ -26,6 +27,7 @@ _ADVICE = {
     "domain": "Widen FOCUSED_DOMAINS, or give the address that the seed leads to as a seed.",
     "address": "Widen FOCUSED_NETWORKS.",
     "pattern": "Loosen FOCUSED_ALLOW or FOCUSED_DENY.",
+    "rule": "Try the site's rules on one page: scrapy explain --topic FILE ADDRESS",
     "depth": "Raise DEPTH_LIMIT.",
     "tunnel": "Raise FOCUSED_TUNNEL, or choose seeds nearer to the topic.",
     "robots": "The sites forbid crawlers there; choose other seeds.",
@@ -64,6 +66,7 @@ def _lines(job: Job, reason: str) -> Iterator[str]:
         names = ", ".join(f"{host.name} ({host.aside})" for host in aside[:_HOSTS_SHOWN])
         yield f"Set aside: {names}{f', and {len(aside) - _HOSTS_SHOWN} more' if len(aside) > _HOSTS_SHOWN else ''}."
     yield from job.notices
+    yield from (f"{name} {trouble}" for name, trouble in failing_fields(job.store))
     if kept:
         yield "Best pages:"
         for stored in job.store.pages.best(_BEST_SHOWN):

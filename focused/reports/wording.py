@@ -20,6 +20,7 @@ RULES = {
     "depth": "too deep",
     "address": "outside the networks",
     "pattern": "ruled out by a pattern",
+    "rule": "ruled out by a site's rules",
     "path-depth": "with too deep a path",
     "url-length": "with too long an address",
     "redirects": "after too many redirects",

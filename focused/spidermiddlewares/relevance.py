@@ -12,12 +12,14 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
+from focused import urls
 from focused.downloadermiddlewares.base import options_of
 from focused.errors import Unreadable
 from focused.job.job import Job
 from focused.job.keeper import judge
 from focused.job.plan import read_spec
 from focused.job.recorder import Result
+from focused.policy.rulings import rule_on
 from focused.reading import Reading
 from focused.records import Page, Verdict
 from focused.spiders.topic import TopicSpider
@@ -54,14 +56,21 @@ class RelevanceMiddleware:
             page = Page(response.url)
         if is_seed and self._from_seeds:
             self.topic.teach(page, True)
-        relevance = response.meta["relevance"] = self.topic.observe(page).relevance
+        sites = self._options.sites
+        ruling = rule_on(page, sites, self.topic.spec.by_rules)
+        verdict = ruling.verdict if ruling else self.topic.observe(page)
+        relevance = response.meta["relevance"] = verdict.relevance
+        response.meta["fields"] = page.fields
         dropped = relevance < self._options.threshold
-        tunnel = response.meta[_TUNNEL] + bool(page.text or page.listed) if dropped and not is_seed else 0
+        resets = is_seed or not dropped or sites.policy(urls.host(page.url)).is_list(page.url)
+        tunnel = 0 if resets else response.meta[_TUNNEL] + bool(page.text or page.listed)
         self._crawler.stats.inc_value("focused/dropped/off-topic" if dropped else "focused/relevant")
         async for output in result:
             if not isinstance(output, Request):
                 if not dropped:
                     yield _with_relevance(output, relevance)
+            elif sites and sites.policy(urls.host(output.url)).link_refusal(output.url):
+                self._crawler.stats.inc_value("focused/refused/rule")
             elif tunnel <= self._options.tunnel:
                 output.meta[_TUNNEL] = tunnel
                 yield output
@@ -87,9 +96,13 @@ class JobRelevance:
             return replace(result, verdict=Verdict(0.0))
         if entry.depth == 0 and model.spec.from_seeds and not entry.visited:
             model.teach(page, True)
-        verdict = model.marked(entry.key) or model.topic.observe(page)
-        refusal = judge(verdict, self._job.options.threshold)
-        self._stats.inc_value("focused/dropped/off-topic" if refusal else "focused/relevant")
+        options, marked = self._job.options, model.marked(entry.key)
+        if not marked and (ruling := rule_on(page, options.sites, model.spec.by_rules)):
+            verdict, refusal = ruling.verdict, ruling.refusal(options.threshold)
+        else:
+            verdict = marked or model.topic.observe(page)
+            refusal = judge(verdict, options.threshold)
+        self._stats.inc_value(f"focused/dropped/{refusal.rule}" if refusal else "focused/relevant")
         return replace(result, verdict=verdict, refusal=refusal)
 
 

@@ -16,6 +16,7 @@ from focused.extract.html.kinds import sort_lines
 from focused.extract.html.links import Linker
 from focused.extract.html.nesting import check_nesting
 from focused.extract.html.published import find_published
+from focused.extract.html.regions import read_regions, remove_regions
 from focused.extract.html.walk import walk
 from focused.extract.html.words import gather
 from focused.records import Body, Link, Page, Via
@@ -35,6 +36,10 @@ _FILE_NAME = re.compile(r"\.(?:jpe?g|png|gif|bmp|webp)$|^[\w-]{16,}$", re.IGNORE
 
 
 class HtmlExtractor(Extractor):
+    def __init__(self, read: str = "", ignore: str = "") -> None:
+        """Each is a CSS selector: of the regions that hold the main text, and of those to leave out."""
+        self._read, self._ignore = read, ignore
+
     def accepts(self, body: Body) -> bool:
         start = sniff.head(body.data)
         if sniff.root_element(start) in _KNOWN:
@@ -55,6 +60,8 @@ class HtmlExtractor(Extractor):
         markup, encoding = decode(body.data, body.content_type)
         check_nesting(markup)
         tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
+        if self._ignore:
+            remove_regions(tree, self._ignore)
         root = tree.body or tree.root  # a frameset has no body
         if root is None:
             raise Unreadable("broken", "no elements")
@@ -66,6 +73,8 @@ class HtmlExtractor(Extractor):
         words = gather(outline, kinds, content)
         linker = Linker(body.url, encoding, head)
         links = linker.from_body(outline, kinds, content)
+        if self._read and (chosen := read_regions(tree, self._read, linker, links)):
+            words, links = chosen
         links += linker.from_head(len(words.text) < _ENTRY_PAGE_TEXT and len(links) <= _ENTRY_PAGE_LINKS)
         return Page(
             body.url,

@@ -37,7 +37,7 @@ _BLOCKS = _SCOPES | frozenset("article blockquote center dd div dt li p section 
 
 def check_nesting(markup: str) -> None:
     if len(markup) > _HARMLESS_LENGTH and _CROWDED_TAG.search(markup):
-        raise Unreadable("oversized", f"more than {limits.MAX_ATTRIBUTES:,} attributes on a tag")
+        raise Unreadable("too large", f"more than {limits.MAX_ATTRIBUTES:,} attributes on a tag")
     tags = markup.count("<")
     if tags <= _HARMLESS_TAGS:
         return

@@ -27,8 +27,8 @@ _OWN_SHARE = 0.2
 
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 PREFORMATTED = frozenset({"pre", "xmp", "listing", "plaintext"})
-_BLOCKS = HEADINGS | PREFORMATTED
-_BLOCKS |= frozenset(
+BLOCKS = HEADINGS | PREFORMATTED
+BLOCKS |= frozenset(
     "address article aside blockquote caption center dd details dialog dir div dl dt fieldset figcaption"
     " figure footer form header hgroup legend li main marquee menu nav ol p section summary table td th"
     " tr ul".split()
@@ -93,10 +93,10 @@ class _Walk:
         attributes, child = node.attributes, node.first_child
         look = self.style(style) if (style := attributes.get("style")) else None
         if child is None and tag not in _NEVER_IDLE and embedded.CLICKABLE.isdisjoint(attributes):
-            if tag in _BLOCKS and len(self.pieces) > self.line_start:
+            if tag in BLOCKS and len(self.pieces) > self.line_start:
                 self.end_line()
             return node.next
-        if tag in _BLOCKS:
+        if tag in BLOCKS:
             box = self.open_box(tag, attributes, look)
             self.stack.append((node.next, self.close_box, box))
             if box.role is _MENU and embedded.CLICKABLE.isdisjoint(attributes) and self.took_menu(node):
