@@ -5,17 +5,20 @@ from __future__ import annotations
 import heapq
 import json
 import re
+import string
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
+from urllib.parse import quote, unquote_to_bytes
 
 from focused.archive import fields
 from focused.archive.files import replacing
 from focused.archive.warc import Capture
 
 _SORTED_AT_ONCE = 20_000  # lines, so that sorting takes little memory however large the archive
+_NEVER_ESCAPED = string.punctuation.replace("#", "").replace("%", "")
 _WWW = re.compile(r"^www\d*\.")
 _PLACE = re.compile(rb'"length": "(\d+)", "offset": "(\d+)", "filename": "[^"]*"\}\n')
 
@@ -23,13 +26,24 @@ _PLACE = re.compile(rb'"length": "(\d+)", "offset": "(\d+)", "filename": "[^"]*"
 def sort_key(url: str) -> str:
     """The address in SURT form, such as cn,edu,example)/news?a=1&b=2."""
     authority, _, target = url.lower().partition("://")[2].partition("/")
-    path, _, query = target.partition("?")
+    path, _, query = map(_least_escaped, target.partition("?"))
+    path = "/".join(filter(None, path.split("/")))
     host, colon, port = authority.rpartition(":")
     if not port.isdigit() or not colon:
         host, colon, port = authority, "", ""
     labels = ",".join(reversed(_WWW.sub("", host.strip("[]")).split(".")))
     arguments = sorted(query.split("&"), key=lambda argument: argument.split("=", 1))
-    return f"{labels}{colon}{port})/{path.removesuffix('/')}{'?' if query else ''}{'&'.join(arguments)}"
+    return f"{labels}{colon}{port})/{path}{'?' if query else ''}{'&'.join(arguments)}"
+
+
+def _least_escaped(text: str) -> str:
+    """Replay tools look an address up with every escape undone that can be."""
+    if "%" not in text:
+        return text
+    raw = text.encode()
+    while (plainer := unquote_to_bytes(raw)) != raw:
+        raw = plainer
+    return quote(raw, safe=_NEVER_ESCAPED).lower()
 
 
 def line(capture: Capture, filename: str, offset: int) -> bytes:

@@ -12,6 +12,7 @@ from focused.archive.warc import Capture
         ("https://www.Example.edu.cn/", "cn,edu,example)/"),
         ("http://zs.example.edu.cn:8080/News/", "cn,edu,example,zs:8080)/news"),
         ("http://example.cn/list?b=2&a=1", "cn,example)/list?a=1&b=2"),
+        ("http://example.cn//a%20b%7E/%E6%8B%9B?x=%252F", "cn,example)/a%20b~/%e6%8b%9b?x=/"),
     ],
 )
 def test_addresses_sort_by_domain(url, key):
