@@ -31,7 +31,7 @@ _POLL = 0.02
 _PATIENCE = 5.0  # seconds that Ctrl-C waits for an index that is far behind
 
 # The path comes first, since this package may be in an egg that only the parent knows of.
-_BOOTSTRAP = (
+BOOTSTRAP = (
     "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
     "from focused.search.follower import serve; serve(sys.argv[2])"
 )
@@ -70,7 +70,7 @@ class Indexing:
         paths = json.dumps([str(path) for path in sys.path])
         with suppress(OSError):
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _BOOTSTRAP, paths, self._job.folder.path.absolute()],
+                [sys.executable, "-P", "-c", BOOTSTRAP, paths, self._job.folder.path.absolute()],
                 bufsize=0,
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 STANDING_WEIGHT = 0.3  # the best-linked page scores this much more than one that nothing links to
 # PageRank reorders this many of a job's best matches. It only raises them, so any offset sees one order.
-RERANKED = 500
+RERANKED = 300
 
 
 class _Candidate(NamedTuple):

@@ -17,10 +17,10 @@ from focused.job.folder import JobFolder
 from focused.search import standings
 from focused.search.index import IndexFault, IndexFolder, faults
 from focused.search.upkeep import rank_if_stale
-from focused.search.writer import Writer
+from focused.search.writer import BESIDE_A_CRAWL, Writer
 from focused.store import Store
 
-_INTERVAL = 1.0  # seconds between commits
+_INTERVAL = 1.5  # seconds between commits, every seventh of which costs a merge
 _RETRY_INTERVAL = 5.0
 _GROWTH = 1.5  # PageRank at each such growth costs three passes over the final graph in all
 _NICENESS = 10
@@ -54,7 +54,7 @@ def _listen(finishing: threading.Event) -> None:
 
 def _follow(job: JobFolder, finishing: threading.Event) -> None:
     folder = IndexFolder(job.path)
-    with job.open_store() as store, faults(), folder.lock(), Writer(folder, store) as writer:
+    with job.open_store() as store, faults(), folder.lock(), Writer(folder, store, BESIDE_A_CRAWL) as writer:
         ranker = _Ranker(job, folder)
         while not finishing.is_set():
             writer.follow()

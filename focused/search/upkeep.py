@@ -10,7 +10,7 @@ from filelock import BaseFileLock, Timeout
 
 from focused.search import standings
 from focused.search.index import IndexFault, IndexFolder, Watermark, faults
-from focused.search.writer import Writer
+from focused.search.writer import ALONE, BESIDE_A_CRAWL, Writer
 from focused.store import Store
 
 if TYPE_CHECKING:
@@ -35,7 +35,7 @@ def catch_up(job: JobFolder, *, ending: bool = False) -> None:
         if not _acquire(lock, job, ending):
             return
         try:
-            with Writer(folder, store) as writer:
+            with Writer(folder, store, BESIDE_A_CRAWL if ending else ALONE) as writer:
                 writer.follow()
                 rank_if_stale(folder, store)
         finally:

@@ -14,19 +14,20 @@ from focused.search.schema import KEY, SCHEMA, document_of
 from focused.store import Store
 from focused.store.pages import KEPT, Stored
 
-_HEAP = 16_000_000  # bytes; about the least that the engine accepts
-_COMMIT_INTERVAL = 5.0  # seconds of a long catch-up that a kill may cost
+# Bytes for pages not yet on disk. The least that the engine accepts holds 150 pages, and takes twice the CPU.
+BESIDE_A_CRAWL, ALONE = 24_000_000, 200_000_000
+_COMMIT_INTERVAL = 20.0  # seconds of a long catch-up that a kill may cost
 
 
 class Writer:
     """The caller holds the folder's lock. An index that does not fit the store is started afresh."""
 
-    def __init__(self, folder: IndexFolder, store: Store) -> None:
+    def __init__(self, folder: IndexFolder, store: Store, memory: int) -> None:
         self._store = store
         with faults():
             index, mark = _usable(folder, store) or (folder.create(), None)
             index.config_reader("manual")  # or else a thread reopens it after every commit
-            self._writer = index.writer(_HEAP, num_threads=1)
+            self._writer = index.writer(memory, num_threads=1)
         self._committed, self._mark = mark, mark or Watermark()
 
     def follow(self) -> None:

@@ -1,0 +1,104 @@
+import json
+import signal
+import subprocess
+import sys
+import threading
+import zipfile
+from contextlib import suppress
+
+from focused.extensions.indexing import BOOTSTRAP
+from focused.search import search
+from focused.search.index import IndexFault, IndexFolder, Watermark
+from focused.search.standings import Standings, progress
+from tests.search.jobs import Filled
+from tests.support.pages import off, on
+from tests.support.process import ROOT, environment
+
+PATIENCE = 60
+
+
+def indexed(job):
+    """How many pages the index holds as it stands, where a search would first catch it up."""
+    with suppress(IndexFault), IndexFolder(job.path).reading() as searcher:
+        return max(searcher.num_docs - 1, 0)
+    return 0
+
+
+def is_complete(job):
+    folder = IndexFolder(job.path)
+    with job.folder.open_store() as store, folder.reading() as searcher:
+        ranked = Standings(folder.standings_path).progress == progress(store)
+        return ranked and Watermark.read(searcher).is_level_with(store)
+
+
+def titles(job, query):
+    return sorted(hit.title for hit in search([job.folder], query, limit=100).hits)
+
+
+def held_back(page, release):
+    return lambda hit: release.wait(PATIENCE) and page
+
+
+def test_a_short_crawl_ends_with_its_pages_and_images_indexed(web, job):
+    picture = '<p><img src="/map.png" alt="招生录取咨询会展位图"></p>'
+    site = web.serve({"/": on(0, ["/1", "/2"], extra=picture), "/1": on(1), "/2": off(2)})
+    job.crawl(site.url(), topic='[words]\n"招生" = 3\n[synonyms]\n"招生" = ["招考"]\n', FOCUSED_MEDIA="image")
+    assert indexed(job) == 3 and is_complete(job)
+    assert titles(job, "招考 type:html") == ["招生录取公告0", "招生录取公告1"]
+    assert [hit.url for hit in search([job.folder], "展位 type:image").hits] == [site.url("/map.png")]
+
+
+def test_pages_are_found_while_the_crawl_runs_and_all_by_its_end(web, job):
+    release, seen = threading.Event(), []
+    site = web.serve({"/": on(0, ["/1"]), "/1": held_back(on(1), release)})
+
+    def watch():
+        if indexed(job) and not release.is_set():
+            seen.extend(titles(job, "招生"))
+            release.set()
+
+    job.crawl(site.url(), until=watch)
+    assert seen == ["招生录取公告0"]
+    assert indexed(job) == 2 and is_complete(job)
+
+
+def test_a_kill_ends_the_indexer_too_and_no_page_is_lost_or_doubled(web, job):
+    release, names = threading.Event(), [f"/{number}" for number in range(1, 30)]
+    pages = {name: on(name[1:]) for name in names}
+    site = web.serve(pages | {"/": on(0, names), "/29": held_back(pages["/29"], release)})
+    job.crawl(site.url(), until=lambda: indexed(job), stop=signal.SIGKILL)
+    release.set()
+    with IndexFolder(job.path).lock().acquire(timeout=PATIENCE), job.folder.open_store() as store:
+        kept = sorted(stored.page.title for stored in store.pages.ranked())
+    assert titles(job, "招生") == kept and 0 < len(kept) < 30
+    job.crawl()
+    assert indexed(job) == 30 and is_complete(job)
+    assert titles(job, "招生") == sorted(f"招生录取公告{number}" for number in range(30))
+
+
+def test_an_index_that_cannot_be_written_costs_the_crawl_one_warning(web, job):
+    job.path.mkdir()
+    (job.path / "index").write_text("in the way")
+    job.crawl(web.serve({"/": on(0)}).url())
+    assert len(job.items) == 1
+    assert job.run.output.count("The search index is behind") == 1
+
+
+def test_the_indexer_runs_from_a_zipped_egg_and_outlives_ctrl_c(tmp_path):
+    with zipfile.ZipFile(egg := tmp_path / "project.egg", "w") as archive:
+        for path in (ROOT / "focused").rglob("*.py"):
+            archive.write(path, path.relative_to(ROOT))
+    filled = Filled(tmp_path / "job")
+    filled.add("a", text="招生")
+    paths = json.dumps([str(egg), *(path for path in sys.path if path and path != str(ROOT))])
+    command = [sys.executable, "-P", "-c", BOOTSTRAP, paths, filled.path]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, bufsize=0, env=environment(PYTHONPATH="")
+    ) as process:
+        while not indexed(filled) and process.poll() is None:
+            threading.Event().wait(0.05)
+        process.send_signal(signal.SIGINT)
+        filled.add("b", text="招生")
+        process.stdin.write(b"\n")
+        assert process.wait(PATIENCE) == 0
+    assert indexed(filled) == 2 and is_complete(filled)
