@@ -2,11 +2,12 @@
 
 from focused.ranking.best_first import BestFirst
 from focused.ranking.by_depth import BreadthFirst, DepthFirst
+from focused.ranking.learn import Learn
 from focused.ranking.pagerank import PageRank
 from focused.ranking.strategy import Guide, Queue, Strategy
 
 STRATEGIES: dict[str, type[Strategy]] = {
-    "learn": BestFirst,
+    "learn": Learn,
     "best-first": BestFirst,
     "breadth-first": BreadthFirst,
     "depth-first": DepthFirst,

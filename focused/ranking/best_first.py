@@ -41,7 +41,7 @@ class BestFirst(Strategy):
         answers = []
         for seen in sightings:
             known = _unpack(seen.known.evidence) if seen.known else None
-            address = known.address if known else address_promise(self.topic, seen.links[0].url)
+            address = known.address if known else address_promise(self.topic, seen.links[0].url, source.url)
             offers = [(self._cues(link, address, verdict.relevance, source), link) for link in seen.links]
             cues, mention = max(offers, key=lambda offer: _priority(offer[0]))
             if seen.known is None or _priority(cues) > seen.known.priority + _LEAST_GAIN:
@@ -49,7 +49,9 @@ class BestFirst(Strategy):
         return answers
 
     def reassess(self, link: Queued, mention: Link, source: Page | None, relevance: float) -> Ranked:
-        cues = self._cues(mention, address_promise(self.topic, link.url), relevance, None)
+        cues = self._cues(
+            mention, address_promise(self.topic, link.url, source.url if source else ""), relevance, None
+        )
         return _ranked(link.key, cues, None)
 
     def explain(self, link: Queued, mention: Link) -> list[tuple[str, float]]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from urllib.parse import unquote
 
 from focused.ranking.strategy import Guide
 from focused.records import Link, Via
 
-_SEPARATORS = re.compile(r"[\W_\d]+")
+_WORD = re.compile(r"[^\W\d_]+")
 _ADDRESS_LENGTH = 300  # the rest of a longer address is a token or a state, not words
 
 
@@ -29,6 +30,20 @@ def context_promise(topic: Guide, link: Link) -> float:
     return topic.promise(link.context) if link.context else 0.0
 
 
-def address_promise(topic: Guide, url: str) -> float:
-    """Numbers are left out, so that all the articles of a section cost one look-up in the topic's cache."""
-    return topic.promise(_SEPARATORS.sub(" ", unquote(url[:_ADDRESS_LENGTH].partition("://")[2])))
+def address_promise(topic: Guide, url: str, source: str = "") -> float:
+    """The words that the address adds to its page's, since those they share do not tell links apart.
+
+    Numbers are left out, so that all the articles of a section cost one look-up in the topic's cache.
+    """
+    shared = _source_words(source)
+    added = " ".join([word for word in _address_words(url) if word not in shared])
+    return topic.promise(added) if added else 0.0
+
+
+def _address_words(url: str) -> list[str]:
+    return _WORD.findall(unquote(url[:_ADDRESS_LENGTH].partition("://")[2]))
+
+
+@lru_cache(16)
+def _source_words(url: str) -> frozenset[str]:
+    return frozenset(_address_words(url))

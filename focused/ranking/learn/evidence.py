@@ -1,0 +1,65 @@
+"""What is noted of each link, as bytes for the frontier and as arrays for the model."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float32]
+WORDS = 6  # of the anchor
+_TAG = b"L"  # change it with the layout, and stored evidence is rebuilt from the address
+
+
+class Note:
+    """The rows of `Evidence.notes`. Those before `PARENTS` hold the most that any mention showed."""
+
+    ANCHOR, CONTEXT, ADDRESS, LISTED, TITLE, COMPANY, NEXT_PAGE, SCENT = range(8)
+    PARENTS, KEPT = 8, 9  # the pages that link here, and the sum of their values
+    BESIDE, STRENGTH = 10, 11  # of the best mention
+    COUNT = 12
+
+
+class Slot:
+    """The rows of `Evidence.slots`: the groups that a link belongs to. Slot 0 is no group."""
+
+    HOST, FOLDER, SHAPE, TEXT, PAGE, LIST, NEAR, WORD = range(8)
+    COUNT = WORD + WORDS
+
+
+_RECORD = np.dtype([("tag", "S1"), ("notes", "<f2", Note.COUNT), ("slots", "<u2", Slot.COUNT)])
+
+
+class Evidence(NamedTuple):
+    """Many links at once, a column each."""
+
+    notes: Floats
+    slots: NDArray[np.intp]
+
+    @classmethod
+    def blank(cls, count: int) -> Evidence:
+        return cls(np.zeros((Note.COUNT, count), np.float32), np.zeros((Slot.COUNT, count), np.intp))
+
+    @classmethod
+    def unpack(cls, packed: Sequence[bytes]) -> Evidence:
+        """Bytes that are not ours give a blank column."""
+        records = np.frombuffer(b"".join([data if is_ours(data) else _BLANK for data in packed]), _RECORD)
+        return cls(records["notes"].T.astype(np.float32, "C"), records["slots"].T.astype(np.intp, "C"))
+
+    def pack(self) -> list[bytes]:
+        records = np.empty(self.notes.shape[1], _RECORD)
+        records["tag"], records["notes"], records["slots"] = _TAG, self.notes.T, self.slots.T
+        data, size = records.tobytes(), _RECORD.itemsize
+        return [data[start : start + size] for start in range(0, len(data), size)]
+
+    def columns(self, which: Any) -> Evidence:
+        return Evidence(self.notes[:, which], self.slots[:, which])
+
+
+_BLANK = bytes(_RECORD.itemsize)
+
+
+def is_ours(data: bytes) -> bool:
+    return len(data) == _RECORD.itemsize and data[:1] == _TAG

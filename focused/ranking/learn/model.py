@@ -1,0 +1,167 @@
+"""Predicts what a link will pay: a linear model over its cues and its groups, refitted after each fetch."""
+
+from __future__ import annotations
+
+import math
+import struct
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from focused.ranking.learn.evidence import Evidence, Floats, Note, Slot
+from focused.ranking.learn.groups import Groups
+from focused.ranking.learn.tuning import CUES, EXPLORATION, FEATURES, Tuning
+
+FADE_EVERY = 256  # fetches
+FADE = 0.85  # so a result counts half after about 1,100 fetches
+RECENT = 0.12  # the newest page's part in the mean value of recent pages
+_FROZEN = 1e12  # the firmness of a weight that is not used
+_HEADER = struct.Struct("<4sQd")
+_VERSION = b"LRN1"
+_NOTED = {
+    "anchor": Note.ANCHOR,
+    "context": Note.CONTEXT,
+    "address": Note.ADDRESS,
+    "listed": Note.LISTED,
+    "title": Note.TITLE,
+    "company": Note.COMPANY,
+    "next_page": Note.NEXT_PAGE,
+    "beside": Note.BESIDE,
+}
+_NOTED_ROWS = list(_NOTED.values())
+
+
+class Lesson(NamedTuple):
+    """A link as it looked when fetched, kept so that later finds can be credited to it."""
+
+    features: NDArray[np.float64]
+    slots: NDArray[np.intp]
+
+
+class Row:
+    """The rows of prepared links: those of `CUES`, and then what the other features need."""
+
+    SHARE, KEPT, COMMON, SCENT, WORD_SCALE, IS_PAGER = range(len(_NOTED), len(_NOTED) + 6)
+    COUNT = IS_PAGER + 1
+
+
+class Prepared(NamedTuple):
+    """Links with all the work done that learning does not undo, a column each."""
+
+    rows: Floats
+    slots: NDArray[np.intp]
+
+
+def prepare(evidence: Evidence) -> Prepared:
+    notes, slots = evidence
+    parents = np.maximum(notes[Note.PARENTS], 1)
+    rows = np.empty((Row.COUNT, notes.shape[1]), np.float32)
+    rows[: Row.SHARE] = notes[_NOTED_ROWS]
+    rows[Row.SHARE] = notes[Note.KEPT] / parents
+    rows[Row.KEPT] = np.log1p(notes[Note.KEPT]) / 2
+    rows[Row.COMMON] = np.log(parents) / 2
+    rows[Row.SCENT] = notes[Note.SCENT]
+    rows[Row.WORD_SCALE] = np.maximum((slots[Slot.WORD :] > 0).sum(axis=0), 1) ** -0.5
+    rows[Row.IS_PAGER] = notes[Note.NEXT_PAGE] > 0
+    return Prepared(rows, slots)
+
+
+class Model:
+    """Ridge regression towards the first weights. Products use einsum, as BLAS would start threads."""
+
+    def __init__(self, tuning: Tuning) -> None:
+        self._tuning = tuning
+        self.groups = Groups(tuning.group_doubt)
+        # The last weight is the intercept, which says nothing of order and is left out of priorities.
+        self._first = np.array([*(tuning.weights.get(name, 0.0) for name in FEATURES), 0.0])
+        self._firmness = np.array([*(_firmness(tuning, name) for name in FEATURES), 1.0])
+        self._products = np.zeros((len(self._first),) * 2)
+        self._rewards = np.zeros(len(self._first))
+        self._fetches, self._recent = 0, 0.0
+        self._fit()
+        self.note_weights: Floats = np.zeros(Note.COUNT, np.float32)
+        self.note_weights[_NOTED_ROWS] = self._first[: Row.SHARE]
+
+    def value(self, relevance: float) -> float:
+        """What a page of this relevance is worth, from 0 to 1."""
+        half = self._tuning.steepness / 2
+        return 0.5 + math.tanh(half * (relevance - 0.5)) / math.tanh(half / 2) / 2
+
+    def score(self, links: Prepared) -> Floats:
+        cues, groups = self._weights[: len(CUES)], self._weights[len(CUES) :]
+        scores = np.einsum("i,ij->j", cues, links.rows[: len(CUES)])
+        scores += np.einsum("i,ij->j", groups, self._effects(links))
+        scores += self._exploration(links)
+        return scores
+
+    def reasons(self, link: Prepared) -> list[tuple[str, float]]:
+        """The parts of one link's score."""
+        parts = (self._weights * self._features(link)[:-1]).tolist()
+        reasons = [(feature.reason, part) for feature, part in zip(FEATURES.values(), parts, strict=True)]
+        return [*reasons, (EXPLORATION, float(self._exploration(link)[0]))]
+
+    def learn(self, link: Prepared, value: float, reward: float) -> Lesson:
+        tuning, features = self._tuning, self._features(link)
+        promised = float(features[: len(CUES)] @ self._first[: len(CUES)])
+        expected = tuning.expected_base + tuning.expected_share * promised
+        self.groups.add(link.slots[:, 0], reward - expected, 1)
+        self._products += np.outer(features, features)
+        self._rewards += reward * features
+        self._recent += RECENT * (value - self._recent)
+        self._fetches += 1
+        if self._fetches % FADE_EVERY == 0:
+            self._products *= FADE
+            self._rewards *= FADE
+            self.groups.fade(FADE)
+        self._fit()
+        return Lesson(features, link.slots[:, 0])
+
+    def credit(self, lesson: Lesson, reward: float) -> None:
+        """Add to the reward of an earlier fetch. The weights follow at the next `learn`."""
+        self.groups.add(lesson.slots, reward, 0)
+        self._rewards += reward * lesson.features
+
+    def dump(self) -> bytes:
+        sums = np.vstack([self._products, self._rewards]).astype("<f8")
+        return _HEADER.pack(_VERSION, self._fetches, self._recent) + sums.tobytes() + self.groups.dump()
+
+    def load(self, data: bytes) -> None:
+        """Raises ValueError unless `dump` of this version wrote the data."""
+        size = len(self._first)
+        if not data.startswith(_VERSION):
+            raise ValueError("not a learned model of this version")
+        sums = np.frombuffer(data, "<f8", (size + 1) * size, _HEADER.size).reshape(-1, size)
+        self.groups.load(data[_HEADER.size + sums.nbytes :])
+        _, self._fetches, self._recent = _HEADER.unpack_from(data)
+        self._products, self._rewards = sums[:-1].copy(), sums[-1].copy()
+        self._fit()
+
+    def _fit(self) -> None:
+        pull = self._firmness * self._first
+        fitted = np.linalg.solve(self._products + np.diag(self._firmness), self._rewards + pull)
+        self._weights: Floats = fitted[:-1].astype(np.float32)
+
+    def _features(self, link: Prepared) -> NDArray[np.float64]:
+        return np.concatenate([link.rows[: len(CUES), 0], self._effects(link)[:, 0], [1.0]])
+
+    def _effects(self, links: Prepared) -> Floats:
+        """A row for each of `GROUPS`."""
+        effects = self.groups.effect.take(links.slots, mode="wrap")
+        effects[Slot.WORD] = effects[Slot.WORD :].sum(axis=0) * links.rows[Row.WORD_SCALE]
+        effects[Slot.WORD + 1] = effects[Slot.PAGE] * links.rows[Row.IS_PAGER]
+        return effects[: Slot.WORD + 2]
+
+    def _exploration(self, links: Prepared) -> Floats:
+        """Not learned: while nothing pays, regression would only learn that nothing matters."""
+        tuning, novelty = self._tuning, self.groups.novelty
+        bonus = tuning.explore_scent * links.rows[Row.SCENT] + tuning.explore_common * links.rows[Row.COMMON]
+        bonus += tuning.explore_host * novelty.take(links.slots[Slot.HOST], mode="wrap")
+        bonus += tuning.explore_shape * novelty.take(links.slots[Slot.SHAPE], mode="wrap")
+        return bonus * math.exp(-self._recent / tuning.drought)
+
+
+def _firmness(tuning: Tuning, name: str) -> float:
+    if name not in tuning.weights:
+        return _FROZEN
+    return tuning.cue_firmness if name in CUES else tuning.group_firmness

@@ -1,0 +1,131 @@
+"""Turns a page's mentions of links into evidence, and adds that to what earlier pages showed."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from focused.ranking.learn import groups
+from focused.ranking.learn.evidence import Evidence, Floats, Note, Slot, is_ours
+from focused.ranking.mentions import address_promise, anchor_promise, context_promise, stands_in
+from focused.ranking.strategy import Guide
+from focused.records import Link, Queued, Region, Sighting
+
+MOST_PARENTS = 24  # further pages that link here are not worth a write each
+_LEAST_RISE = 0.05  # nor is a smaller rise in a note
+_LEAST_NEXT_PAGE = 0.1  # marks the link as a next page, however poor the list
+_PAGER = re.compile(r"\W*(?:\d{1,3}|[下后後]一?[页頁]|next(?: page)?|older\b.*|[>»›]+)\W*", re.IGNORECASE)
+
+
+class Source(NamedTuple):
+    """A page, as far as it speaks for all its links."""
+
+    value: float
+    scent: float  # a trace of the topic, however faint
+    title: float
+    company: float = 0.0
+
+
+class Mentions(NamedTuple):
+    """The best mention of each address on one page, and what the words there promise."""
+
+    links: list[Link]
+    notes: Floats
+
+    def promise(self, new: NDArray[np.bool_]) -> float:
+        return float(np.maximum(self.notes[Note.ANCHOR, new], 0).sum())
+
+
+def read_mentions(topic: Guide, source: Queued, sightings: Sequence[Sighting]) -> Mentions:
+    links, rows, blocks = [], [], []
+    numbers: dict[str, int] = {}
+    here = groups.folder(source.url)
+    for seen in sightings:
+        link = seen.links[0] if len(seen.links) == 1 else max(seen.links, key=lambda it: _merit(topic, it))
+        is_pager = seen.host == source.host and any(_PAGER.fullmatch(it.anchor) for it in seen.links)
+        address = 0.0 if seen.known else address_promise(topic, link.url, source.url)
+        beside = groups.folder(link.url) == here
+        links.append(link)
+        rows.append((anchor_promise(topic, link), context_promise(topic, link), address, is_pager, beside))
+        blocks.append(numbers.setdefault(link.block, len(numbers)))
+    notes = np.zeros((Note.COUNT, len(links)), np.float32)
+    if links:
+        notes[[Note.ANCHOR, Note.CONTEXT, Note.ADDRESS, Note.NEXT_PAGE, Note.BESIDE]] = np.array(rows).T
+        notes[Note.LISTED] = _mean_of_others(notes[Note.ANCHOR], np.array(blocks))
+    return Mentions(links, notes)
+
+
+def add_source(notes: Floats, source: Source, hub: float, weights: Floats) -> None:
+    """Complete the notes with what the page says for all its links. `weights` has one for each note."""
+    notes[Note.TITLE], notes[Note.COMPANY] = source.title, source.company
+    notes[Note.NEXT_PAGE] *= max(hub, source.value, _LEAST_NEXT_PAGE)
+    notes[Note.SCENT] = (source.scent + (notes[Note.CONTEXT] > 0)) / 2
+    notes[Note.PARENTS], notes[Note.KEPT] = 1, source.value
+    notes[Note.STRENGTH] = np.einsum("i,ij->j", weights, notes)
+
+
+class Merged(NamedTuple):
+    evidence: Evidence
+    changed: NDArray[np.bool_]  # enough to be worth a write
+    better: NDArray[np.bool_]  # this page's mention is the best so far
+
+
+def merge(source: Queued, sightings: Sequence[Sighting], mentions: Mentions) -> Merged:
+    evidence = Evidence.unpack([seen.known.evidence if seen.known else b"" for seen in sightings])
+    old, new = evidence.notes, mentions.notes
+    first = old[Note.PARENTS] == 0
+    # A menu is on every page of its site, so meeting it again is no further vote.
+    in_content = np.array([link.region is Region.CONTENT for link in mentions.links])
+    votes = first | (in_content & (old[Note.PARENTS] < MOST_PARENTS))
+    peaks = slice(Note.PARENTS)
+    risen = (new[peaks] > old[peaks] + _LEAST_RISE).any(axis=0)
+    better = first | (new[Note.STRENGTH] > old[Note.STRENGTH] + _LEAST_RISE / 10)
+    old[peaks] = np.where(first, new[peaks], np.maximum(old[peaks], new[peaks]))
+    old[Note.PARENTS : Note.BESIDE] += votes * new[Note.PARENTS : Note.BESIDE]
+    old[Note.BESIDE :, better] = new[Note.BESIDE :, better]
+    if places := np.flatnonzero(better).tolist():
+        links = mentions.links
+        slots = [_slots(links[place], sightings[place].host, source.key, place) for place in places]
+        evidence.slots[:, places] = np.array(slots).T
+    for place in np.flatnonzero(first).tolist():
+        if any(map(stands_in, sightings[place].links)):
+            _inherit(evidence, place, source)
+    return Merged(evidence, votes | risen | better, better)
+
+
+def recall(links: Sequence[Queued]) -> Evidence:
+    """Stored evidence. A link that has none, such as a sitemap, is known by its address alone."""
+    evidence = Evidence.unpack([link.evidence for link in links])
+    for place, link in enumerate(links):
+        if not is_ours(link.evidence):
+            evidence.slots[: Slot.TEXT, place] = groups.address_slots(link.url, link.host)
+    return evidence
+
+
+def _slots(link: Link, host: str, source: int, place: int) -> tuple[int, ...]:
+    return groups.address_slots(link.url, host) + groups.mention_slots(link, source, place)
+
+
+def _inherit(evidence: Evidence, place: int, source: Queued) -> None:
+    """A frame or a redirect has no anchor of its own, so it takes what spoke for its page."""
+    notes = evidence.notes[:, place]
+    if not is_ours(source.evidence):
+        notes[Note.ANCHOR] = 1  # the user vouches for a seed
+        return
+    parent = Evidence.unpack([source.evidence])
+    np.maximum(notes, parent.notes[:, 0], out=notes)
+    notes[Note.PARENTS :] = parent.notes[Note.PARENTS :, 0]
+    evidence.slots[Slot.TEXT :, place] = parent.slots[Slot.TEXT :, 0]
+
+
+def _merit(topic: Guide, link: Link) -> tuple[float, bool, int]:
+    promise = anchor_promise(topic, link)
+    return promise, link.region is Region.CONTENT, len(link.anchor) + len(link.label)
+
+
+def _mean_of_others(values: Floats, blocks: NDArray[np.intp]) -> NDArray[np.float64]:
+    return (np.bincount(blocks, values)[blocks] - values) / (np.bincount(blocks)[blocks] + 1)
