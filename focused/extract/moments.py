@@ -19,13 +19,14 @@ _YEAR = r"(?<![0-9])(?P<year>[12][0-9]{3}|[一二][〇○零ΟO0一二三四五�
 _SMALL = r"(?:[0-9]{1,2}(?![0-9])|[一二两三四五六七八九十廿卅零]{1,3})"
 _DAY = re.compile(rf"{_YEAR}\s*[-/.年]\s*(?P<month>{_SMALL})\s*[-/.月]\s*(?P<day>{_SMALL})")
 _MONTH = re.compile(rf"{_YEAR}\s*[-/.年]\s*(?P<month>{_SMALL})(?:\s*月|(?![-/.\w]))")
-_YEAR_ALONE = re.compile(rf"{_YEAR}(?:\s*年|$)")
+_YEAR_ALONE = re.compile(rf"(?:^(?=.{{4}}$)|(?=.{{4}}\s*年)){_YEAR}")
 _TIMESTAMP = re.compile(r"(?:/Date\()?(?P<seconds>1[0-9]{9}|[1-9][0-9]{8})(?:[0-9]{3})?(?:\)/)?")
+# A minus starts a zone only after seconds, since 9:00-11:00 is a span.
+_ZONE = r"Z|(?:\+|(?<=:..:..)-)[01][0-9]:?[0-5][0-9](?!:)"
 _CLOCK = re.compile(
-    rf"(?<![0-9])(?P<hour>{_SMALL})(?::(?=[0-9]{{2}})|\s?[时時点點])(?P<half>半)?"
+    rf"(?<![0-9])(?P<hour>{_SMALL})(?::(?=[0-9]{{2}})|\s?[时時点點](?![击擊间間]))(?P<half>半)?"
     rf"(?:(?P<minute>{_SMALL})(?:[:分](?P<second>{_SMALL}))?)?"
-    r"(?:\.[0-9]+)?(?P<zone>Z|[+-][01][0-9]:?[0-5][0-9](?<=\+.{4})|\+[01][0-9]:[0-5][0-9]"
-    r"|(?<=:..:..)-[01][0-9]:[0-5][0-9](?!:))?(?P<after>\s?[AaPp][Mm])?"
+    rf"(?:\.[0-9]+)?(?P<zone>{_ZONE})?(?P<after>\s?[AaPp][Mm]\b)?"
 )
 _AGO = re.compile(rf"(?P<count>{_SMALL}|半)\s*个?(?P<unit>秒|分钟|分鐘|小时|小時|天|周|星期)前|刚刚")
 _SECONDS = {"秒": 1, "分": 60, "小": 3600, "天": 86400, "周": 604800, "星": 604800}

@@ -31,6 +31,8 @@ _JSON_TRIES = 8  # places where JSON might start, in a script that wraps it
 _JSON_START = re.compile(r"[{\[]")
 _REPLY_START = re.compile(r"\s*(?:/\*\*/\s*)?(?:(?:var\s+)?[\w$.]+\s*[(=]\s*)?(?=[{\[])")
 _MARKUP = re.compile(r"</[a-z][a-z0-9]*>|<(?:br|img|p)\b[^<>]*>", re.IGNORECASE)
+# libxml2 stops at these, where a browser reads on. A header that is a whole page of its own has them.
+_CUTS_SHORT = re.compile(r"\x00|</(?:html|body)\s*>", re.IGNORECASE)
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
 
 
@@ -137,7 +139,7 @@ def _address_within(element: Any) -> str:
 def _parsed(markup: str) -> Selector:
     # Given as text, parsel would take a page that happens to be valid JSON for JSON, and refuse to search it.
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True)
-    root = etree.fromstring(markup.replace("\0", "").encode(errors="replace") or b"<html>", parser)
+    root = etree.fromstring(_CUTS_SHORT.sub("", markup).encode(errors="replace") or b"<html>", parser)
     return Selector(root=etree.Element("html") if root is None else root, type="html")
 
 

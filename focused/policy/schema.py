@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import re
 from dataclasses import dataclass
 from datetime import date
@@ -45,6 +46,8 @@ def _replacement(old: re.Pattern[str], new: str) -> tuple[re.Pattern[str], str]:
 def _default(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_default, value))
+    if isinstance(value, float) and not math.isfinite(value):
+        raise ValueError(f"expected a finite number, not {value}")
     return value.isoformat() if isinstance(value, date) else value
 
 
