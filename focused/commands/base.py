@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -25,6 +26,8 @@ def fail(command: ScrapyCommand, cause: object) -> None:
 def reports_errors(run: Run) -> Run:
     @wraps(run)
     def guarded(command: ScrapyCommand, args: list[str], opts: argparse.Namespace) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal's encoding may lack a page's characters.
+            sys.stdout.reconfigure(errors="backslashreplace")
         try:
             run(command, args, opts)
             sys.stdout.flush()
