@@ -76,7 +76,7 @@ class Indexing:
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
                 env=os.environ | _FRUGAL,
-                start_new_session=True,  # out of the reach of Ctrl-C, even while it starts
+                process_group=0,  # out of the reach of Ctrl-C, even while it starts
                 creationflags=sum(getattr(subprocess, flag, 0) for flag in _WINDOWS_FLAGS),
             )
 

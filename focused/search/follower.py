@@ -21,7 +21,7 @@ from focused.search.writer import BESIDE_A_CRAWL, Writer
 from focused.store import Store
 
 _INTERVAL = 1.5  # seconds between commits, every seventh of which costs a merge
-_RETRY_INTERVAL = 5.0
+_RETRY_INTERVAL = 3.0
 _GROWTH = 1.5  # PageRank at each such growth costs three passes over the final graph in all
 _NICENESS = 10
 
@@ -60,6 +60,7 @@ def _follow(job: JobFolder, finishing: threading.Event) -> None:
             writer.follow()
             ranker.start_if_due(store)
             finishing.wait(_INTERVAL)
+            folder.check()  # The writer alone would not notice that files are gone.
         writer.follow()
         ranker.wait()
         rank_if_stale(folder, store)

@@ -99,6 +99,11 @@ class IndexFolder:
             with suppress(OSError):
                 path.unlink()
 
+    def check(self) -> None:
+        """Raise IndexFault unless a search could open the index."""
+        with self.reading() as searcher:
+            Watermark.read(searcher)
+
     @contextmanager
     def reading(self) -> Iterator[tantivy.Searcher]:
         """The index as last committed."""

@@ -76,6 +76,20 @@ def test_a_kill_ends_the_indexer_too_and_no_page_is_lost_or_doubled(web, job):
     assert titles(job, "招生") == sorted(f"招生录取公告{number}" for number in range(30))
 
 
+def test_an_index_deleted_in_mid_crawl_comes_back(web, job):
+    release, deleted = threading.Event(), []
+    site = web.serve({"/": on(0, ["/1"]), "/1": held_back(on(1), release)})
+
+    def delete_once():
+        if indexed(job) and deleted:
+            release.set()
+        elif not deleted and indexed(job):
+            deleted.append((job.path / "index").rename(job.root / "elsewhere"))
+
+    job.crawl(site.url(), until=delete_once)
+    assert release.is_set() and indexed(job) == 2 and is_complete(job)
+
+
 def test_an_index_that_cannot_be_written_costs_the_crawl_one_warning(web, job):
     job.path.mkdir()
     (job.path / "index").write_text("in the way")
