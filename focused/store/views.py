@@ -26,6 +26,7 @@ class HostView(NamedTuple):
     kept: int
     bytes: int
     trouble: str
+    not_before: float  # from Retry-After
     queued: int  # at most MOST_COUNTED
 
 
@@ -48,7 +49,8 @@ def hosts(store: Store, containing: str, limit: int, offset: int) -> tuple[int, 
     pattern = "%" + "".join(f"!{char}" if char in "%_!" else char for char in containing) + "%"
     matching = "FROM hosts WHERE host LIKE ? ESCAPE '!'"
     rows = store.database.rows(
-        f"SELECT host, fetched, kept, bytes, trouble {matching} ORDER BY fetched DESC, host LIMIT ? OFFSET ?",
+        f"SELECT host, fetched, kept, bytes, trouble, not_before {matching} "
+        "ORDER BY fetched DESC, host LIMIT ? OFFSET ?",
         *(pattern, limit, offset),
     )
     total = store.database.value(f"SELECT count(*) {matching}", pattern)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 from dataclasses import asdict
 from http import HTTPStatus
 from typing import Any
@@ -28,20 +29,17 @@ _EVEN_ODDS = 0.5
 def hosts(folder: JobFolder, store: Store, containing: str, limit: int, offset: int) -> dict[str, Any]:
     status, blocked = state.now(folder, store).status, set(steered(store)["blocked"])
     total, found = views.hosts(store, containing.strip().lower(), limit, offset)
-    return {
-        "total": total,
-        "most_counted": views.MOST_COUNTED,
-        "hosts": [
-            each._asdict() | _doing(each.host, status) | {"blocked": each.host in blocked} for each in found
-        ],
-    }
+    shown = [_host(each, status) | {"blocked": each.host in blocked} for each in found]
+    return {"total": total, "most_counted": views.MOST_COUNTED, "hosts": shown}
 
 
-def _doing(host: str, status: Status | None) -> dict[str, Any]:
-    wait = status.waits.get(host) if status else None
-    return {
-        "in_flight": status.in_flight.get(host, 0) if status else 0,
-        "wait": {"seconds": max(wait[0], 0.0), "reason": wait[1]} if wait and wait[1] else None,
+def _host(view: views.HostView, status: Status | None) -> dict[str, Any]:
+    seconds, reason = status.waits.get(view.host, (0.0, "")) if status else (0.0, "")
+    if (asked := view.not_before - time.time()) > 0:  # This wait holds between runs too.
+        seconds, reason = asked, "its Retry-After"
+    return {name: value for name, value in view._asdict().items() if name != "not_before"} | {
+        "in_flight": status.in_flight.get(view.host, 0) if status else 0,
+        "wait": {"seconds": max(seconds, 0.0), "reason": reason} if reason else None,
     }
 
 
@@ -79,8 +77,9 @@ def pages(store: Store, order: str, limit: int, offset: int) -> dict[str, Any]:
 
 
 def _brief(stored: Stored) -> dict[str, Any]:
-    item: dict[str, Any] = dict(item_of(stored))
-    excerpt = item.pop("text")[:_EXCERPT]
+    item, page = {name: value for name, value in item_of(stored).items() if name != "text"}, stored.page
+    # A list page has little but its headline and its anchors, and is judged by those.
+    excerpt = f"{page.text.removeprefix(page.title)}\n{page.listed}".strip()[:_EXCERPT]
     return item | {"excerpt": excerpt, "outcome": stored.outcome, "reasons": stored.verdict.reasons}
 
 
@@ -102,5 +101,6 @@ def page(store: Store, address: str) -> dict[str, Any]:
         "threshold": it.threshold,
         "reasons": it.verdict.reasons if it.verdict else [],
         "item": item_of(stored) if stored else None,
+        "listed": stored.page.listed if stored and stored.page.text else "",
         "mark": orders.marks_given(store).get(entry.key),
     }

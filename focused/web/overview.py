@@ -5,7 +5,8 @@ from __future__ import annotations
 from typing import Any
 
 from focused.errors import InputError
-from focused.job.folder import JobFolder
+from focused.job.checkpoints import Checkpoints
+from focused.job.folder import JobFolder, timestamp
 from focused.job.model import marks, stored_threshold, stored_words
 from focused.job.status import queued
 from focused.job.steering import steered
@@ -73,6 +74,7 @@ def detail(name: str, folder: JobFolder, store: Store) -> dict[str, Any]:
             "unfetched": dict(by_rule(tallies, State.REFUSED, State.HELD, State.FAILED)),
             "blocked": steered(store)["blocked"],
             "marked": len(marks(store)),
+            "checkpoints": [timestamp(each.time) for each in Checkpoints(folder).all()],
             "pending": orders.pending(store),
         }
     )

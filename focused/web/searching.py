@@ -31,7 +31,7 @@ def find(library: Library, names: Sequence[str], given: Fields, limit: int, offs
     except InputError as error:
         raise Refused(error.cause) from None
     hits = [
-        {"job": library.name_of(hit.job)} | {name: getattr(hit, name) for name in _SHOWN}
+        {"job": library.name_of(JobFolder(hit.job))} | {name: getattr(hit, name) for name in _SHOWN}
         for hit in results.hits
     ]
     return {"total": results.total, "hits": hits}

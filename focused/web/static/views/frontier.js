@@ -6,7 +6,7 @@ import { t } from "../language.js";
 import { address, chips, empty, pageHref, table } from "../parts.js";
 
 const LIMIT = 30;
-const REASONS_SHOWN = 4;
+const REASONS_SHOWN = 3;
 
 export function frontier({ name, follow }) {
   const list = h("div.stack");

@@ -8,7 +8,7 @@ import { action, badge, empty, jobHref, pager, table } from "../parts.js";
 const LIMIT = 50;
 const SECONDS = 2;
 
-export function hosts({ name, values, order, follow, alive }) {
+export function hosts({ name, values, order, follow, state }) {
   const list = h("div.stack");
   let offset = Number(values.offset) || 0;
   const oninput = () => ((offset = 0), refresh());
@@ -19,7 +19,7 @@ export function hosts({ name, values, order, follow, alive }) {
     if (!data.hosts.length) return empty(box.value ? "noSuchHost" : "noHosts");
     const queued = (host) => count(host.queued) + (host.queued < data.most_counted ? "" : "+");
     const columns = [
-      [t("host"), (host) => [h("h3", host.host), h("div.small.soft", doing(host, alive()))]],
+      [t("host"), (host) => [h("h3", host.host), h("div.small.soft", doing(host, state() === "running"))]],
       [t("fetched"), (host) => count(host.fetched), true],
       [t("kept"), (host) => count(host.kept), true],
       [t("harvest"), (host) => (host.fetched ? percent(host.kept / host.fetched) : "–"), true],
@@ -40,11 +40,11 @@ export function hosts({ name, values, order, follow, alive }) {
   return h("div.stack", box, list);
 }
 
-function doing({ blocked, in_flight, wait, trouble, queued }, alive) {
+function doing({ blocked, in_flight, wait, trouble, queued }, running) {
   if (blocked) return badge(t("host.blocked"), "bad");
   if (in_flight) return t("host.fetching", in_flight);
   if (wait) return t("host.waits", count(wait.seconds), said(wait.reason));
   if (trouble) return t("host.aside", said(trouble));
   if (!queued) return t("host.done");
-  return t(alive ? "host.ready" : "host.resting");
+  return t(running ? "host.ready" : "host.resting");
 }

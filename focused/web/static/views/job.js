@@ -18,6 +18,8 @@ const LIVE_SECONDS = 1;
 const LIST_SECONDS = 3;
 const RESTING_SECONDS = 10;
 
+let lastShown; // so that the frame does not blink between a job's tabs
+
 export function job({ path: [, name, tab], values, signal }) {
   const view = tab === "page" ? page : (TABS.get(tab) ?? overview);
   const [badge, buttons, notices] = [h("span", { role: "status" }), h("div.row"), h("div.stack.tight")];
@@ -28,11 +30,13 @@ export function job({ path: [, name, tab], values, signal }) {
 
   function show(data) {
     const changed = latest && (data.state !== latest.state || data.pending.length !== latest.pending.length);
-    latest = data;
+    // A running job takes an order within moments, so only one that stays is worth a line that moves the page.
+    const stays = !data.alive || JSON.stringify(data.pending[0]) === JSON.stringify(latest?.pending[0]);
+    latest = lastShown = data;
     body.hidden = false;
     update(badge, stateBadge(starting ? "starting" : data.state));
     update(buttons, !starting && controls(data, order, start));
-    update(notices, !starting && ending(data), waiting(data));
+    update(notices, !starting && ending(data), stays && waiting(data));
     for (const watcher of watchers) watcher(data);
     if (changed) for (const refresher of refreshers) refresher();
   }
@@ -65,7 +69,8 @@ export function job({ path: [, name, tab], values, signal }) {
   const pace = () => (latest?.alive ? LIVE_SECONDS : LIST_SECONDS);
   const refresh = poll(signal, pace, () => get(jobPath(name)), show, fail);
   const watch = (watcher) => watchers.push(watcher);
-  body.append(view({ name, values, signal, order, follow, watch, alive: () => latest?.alive }));
+  body.append(view({ name, values, signal, order, follow, watch, alive: () => latest?.alive, state: () => latest?.state }));
+  if (lastShown?.name === name) show(lastShown);
   return h(
     "div.stack",
     h("div.row.apart", h("div.row", h("h1", name), badge), buttons),
@@ -102,13 +107,8 @@ function ending({ state, reason }) {
   return state === "stopped" && reason && reason !== "shutdown" && h("p.notice", t("stopped.text", t(`reason.${reason}`)));
 }
 
-// A running job takes an order within moments, so only one that stays is worth a line that moves the page.
-let seenWaiting = "";
-
 function waiting({ pending, alive }) {
-  const before = seenWaiting;
-  seenWaiting = JSON.stringify(pending[0] ?? "");
-  if (!pending.length || (alive && before !== seenWaiting)) return null;
+  if (!pending.length) return null;
   const counts = new Map();
   for (const { kind } of pending) counts.set(kind, (counts.get(kind) ?? 0) + 1);
   const names = [...counts].map(([kind, times]) => t(`order.${kind}`) + (times > 1 ? ` × ${count(times)}` : ""));

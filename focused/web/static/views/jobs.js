@@ -12,9 +12,13 @@ const WORDS_SHOWN = 5;
 export function jobs({ signal }) {
   const list = h("div");
   const start = () => h("a.button.primary", { href: "#/new" }, t("newCrawl"));
-  const show = (data) => update(list, data.jobs.length ? listed(data.jobs) : empty("noJobs", start()));
+  const above = start();
+  function show(data) {
+    above.hidden = !data.jobs.length;
+    update(list, data.jobs.length ? listed(data.jobs) : empty("noJobs", start()));
+  }
   poll(signal, () => SECONDS, () => get("jobs"), show, (error) => update(list, failure(error)));
-  return h("div.stack", h("div.row.apart", h("h1", t("jobs")), start()), list);
+  return h("div.stack", h("div.row.apart", h("h1", t("jobs")), above), list);
 }
 
 function listed(rows) {

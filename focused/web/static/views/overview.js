@@ -2,9 +2,9 @@
 
 import { charts } from "../charts.js";
 import { h, update } from "../dom.js";
-import { count, percent, size } from "../format.js";
+import { count, moment, percent, size } from "../format.js";
 import { sentence, t } from "../language.js";
-import { bars, card } from "../parts.js";
+import { bars, card, facts } from "../parts.js";
 
 const CHART_SECONDS = 2;
 
@@ -13,7 +13,8 @@ export function overview({ signal, follow, watch }) {
   const course = charts(signal);
   follow(trouble, "history", {}, course.show, CHART_SECONDS);
   watch((job) => {
-    update(top, figures(job), job.alive && h("p.small.soft", activity(job)));
+    const checkpoint = job.checkpoints.length > 0 && t("checkpoint.last", moment(job.checkpoints.at(-1)));
+    update(top, figures(job), (job.alive || checkpoint) && facts(job.alive && activity(job), checkpoint));
     update(
       tallies,
       tally("statuses", job.statuses, (code) => `HTTP ${code}`),
@@ -34,7 +35,7 @@ function figures(job) {
     kept: count(job.kept),
     harvest: percent(job.harvest),
     queued: count(job.queued),
-    speed: job.rate == null ? "–" : count(job.rate),
+    speed: job.rate == null ? "–" : t("perSecond", count(job.rate)),
     downloaded: size(job.bytes),
   };
   return h("dl.figures", Object.entries(values).map(([name, value]) => h("div", h("dt", t(name)), h("dd", value))));

@@ -6,6 +6,7 @@ import { said, sentence, t } from "../language.js";
 import { address, badge, bars, card, facts, outcomeBadge, outside, pageHref } from "../parts.js";
 import { markButtons, titleOf } from "./entries.js";
 
+const REASONS_SHOWN = 10;
 const SECONDS = 10; // Finding a link's place means counting the queue before it.
 
 export function page({ name, values, order, follow }) {
@@ -17,13 +18,14 @@ export function page({ name, values, order, follow }) {
   return view;
 }
 
-function text({ url, item }) {
+function text({ url, item, listed }) {
   const heading = h("h2", item ? titleOf(item) : t("noText.title"));
   const about = item && facts(item.published && t("published", item.published), item.content_type, item.language, t("fetchedAt", moment(item.fetched_at)));
   return h(
     "article.card.stack",
     h("div.stack.tight", heading, h("p.small.excerpt", outside(url, readable(url))), about),
     item ? h("div.prose", item.text) : h("p.soft", t("noText.text")),
+    listed && h("div.stack.tight", h("h3", t("listed")), h("div.prose.soft", listed)),
   );
 }
 
@@ -36,7 +38,7 @@ function verdict(it, give) {
       h("div.row", state, it.rule && outcomeBadge(it.rule)),
       it.detail && h("p.small.soft.excerpt", sentence(it.detail)),
       it.place && h("p.small.soft", t("place", count(it.place))),
-      it.item && h("p", t("relevance.against", score(it.item.relevance), it.threshold ?? "–")),
+      it.item && h("p", t(it.threshold == null ? "relevance.is" : "relevance.against", score(it.item.relevance), it.threshold)),
     ),
     it.item && (it.reasons.length ? shares(it.reasons) : h("p.small.soft", t("noWords"))),
     it.item && markButtons(it.url, it.mark, give),
@@ -44,7 +46,7 @@ function verdict(it, give) {
   );
 }
 
-const shares = (reasons) => bars(reasons.map(([reason, share]) => [said(reason), share]), signed);
+const shares = (reasons) => bars(reasons.slice(0, REASONS_SHOWN).map(([reason, share]) => [said(reason), share]), signed);
 
 function priority(it) {
   return card(

@@ -9,7 +9,7 @@ import { empty, facts, failure, outside, pageHref, pager } from "../parts.js";
 import { titleOf } from "./entries.js";
 
 const LIMIT = 10;
-const TYPES = ["html", "pdf", "doc", "xls", "ppt", "image"];
+const TYPES = ["html", "pdf", "doc", "xls", "ppt", "attachment", "image"];
 const FILTERS = ["job", "site", "type", "after", "before"];
 
 const searchHref = (values) => `#/search${query(values)}`;
