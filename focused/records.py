@@ -72,6 +72,7 @@ class Page:
     encoding: str | None = None
     links: tuple[Link, ...] = ()  # an address may come more than once, with different anchors
     nofollow: bool = False
+    versions: str = ""  # the canonical and mobile addresses that it gives for itself, one a line
     fields: dict[str, Any] = field(default_factory=dict, hash=False)  # by its site's schema, as JSON values
     unmatched: str = ""  # the fields that found nothing and hold their default, one a line
 

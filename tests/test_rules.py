@@ -5,6 +5,8 @@ import json
 from urllib.parse import quote
 from xml.etree import ElementTree
 
+from tests.support import bare
+from tests.support.documents import docx
 from tests.support.pages import off, on, page, prose
 from tests.support.process import scrapy
 from tests.support.recipes import recipe
@@ -95,7 +97,11 @@ def test_addresses_are_followed_skipped_and_kept_even_after_a_rescore(web, job):
     ]
     site = web.serve(
         {path: on(path) for path in (*links, "/moved")}
-        | {"/": off("home", [*links, "/about/contact2"]), "/zs/off": off("off"), "/zs/go": redirect("/moved")}
+        | {
+            "/": off("home", [*links, "/about/contact2", "/moved"]),
+            "/zs/off": off("off"),
+            "/zs/go": redirect("/moved"),
+        }
         | {"/about/contact": off("contact"), "/about/contact2": off("contact")}
     )
     job.crawl(site.url(), topic=recipe("rules.md", "Follow, skip and keep"))
@@ -230,6 +236,36 @@ def test_explain_tries_the_rules_on_a_saved_page(job):
         '  headline: "第1号通知"',
         "  date: null (required, but nothing matches .attribute)",
     } <= set(run.output.splitlines())
+
+
+def test_fields_are_read_from_attachments_and_tell_equal_texts_apart(web, job):
+    def priced(price):
+        return page("菜价", prose("menu", False), head=f"<script>price = '单价{price}元'</script>")
+
+    pages = {"/1": priced(3), "/2": priced(4), "/copy": priced(4), "/a.docx": Reply(docx("单价十二元"))}
+    site = web.serve(pages | {"/": off("home", list(pages))})
+    price = "fields.price = { regex = '单价(.+?)元', type = 'integer', required = true }"
+    job.crawl(
+        site.url(),
+        topic=f"[sites.'*']\n{price}",
+    )
+
+    assert sorted(item["fields"]["price"] for item in job.items) == [3, 4, 12]
+
+
+def test_the_rules_hold_for_any_spider(web, tmp_path):
+    pages = {"/": off("home", ["/l1"]), "/l1": off(1, ["/l2", "/x"]), "/l2": off(2, ["/d1"]), "/d1": on(1)}
+    site = web.serve(pages, host="127.0.0.1")
+    crawl = bare.crawl(
+        tmp_path,
+        [site.url()],
+        SPIDER_MIDDLEWARES={"focused.spidermiddlewares.relevance.RelevanceMiddleware": 500},
+        FOCUSED_WORDS="招生:3",
+        FOCUSED_TUNNEL=0,
+        FOCUSED_SITES={"*": {"list": r"/l\d", "detail": r"/d\d"}},
+    )
+
+    assert (list(crawl.pages), site.paths) == ([site.url("/d1")], list(pages))
 
 
 def test_a_wrong_rule_is_refused_with_its_file_line_and_key(web, job):

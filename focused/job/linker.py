@@ -9,6 +9,7 @@ from focused.job.frontier import URGENT, Frontier
 from focused.job.gate import TRAP, Gate, hop
 from focused.job.ledger import Ledger
 from focused.job.paths import Paths
+from focused.policy.rules import RULE
 from focused.records import Link, Page, Queued, Ranked, Sighting, Verdict, Via
 from focused.store import Store
 from focused.store.links import Entry, Known, State
@@ -20,6 +21,7 @@ class Linker:
     def __init__(self, store: Store, frontier: Frontier, gate: Gate, paths: Paths, ledger: Ledger) -> None:
         self._links, self._frontier, self._gate = store.links, frontier, gate
         self._paths, self._ledger = paths, ledger
+        self._returned: set[int] = set()
 
     def seed(self, addresses: Iterable[str]) -> None:
         self._hurry(
@@ -33,6 +35,14 @@ class Linker:
             [target._replace(via=Via.REDIRECT, hops=hop(source.hops, Via.REDIRECT), moved_from=source.key)]
         )
         return target.key
+
+    def return_with_cookie(self, key: int) -> None:
+        """Some sites send a visitor back to where they came from, once they have set a cookie."""
+        link = self._links.get(key)
+        if link and link.state == State.DONE and link.rule == "redirect" and key not in self._returned:
+            self._returned.add(key)
+            self._links.change(key, priority=URGENT)
+            self._frontier.requeue([(key, link.host, URGENT)])
 
     def sitemaps(self, near: Entry, addresses: Iterable[str]) -> None:
         """Queue the sitemaps named by the robots.txt that was read for `near`."""
@@ -121,6 +131,9 @@ class Linker:
                     self._links.change(old.key, priority=URGENT)
                     self._frontier.offer(old.host, URGENT)
                 self._paths.improve([(old, entry.depth, entry.tunnel)])
+                if old.state == State.REFUSED and old.rule == RULE:  # A site's rules ask less of these.
+                    self._links.change(old.key, hops=entry.hops)
+                    self._paths.reconsider(old.key)
 
     def _add(self, entries: list[Entry]) -> None:
         self._links.add(entries)

@@ -91,7 +91,8 @@ def test_a_page_with_fields_but_no_words_has_them_as_its_text():
 
 def test_links_come_from_attributes_scripts_and_json():
     page = read(
-        '<li data-id="7">甲</li><i href="b.htm">乙</i><script>open(9); var all = [{"id": 3}, {"x": 4}]</script>',
+        '<li data-id="7">甲</li><i href="b.htm">乙</i>'
+        '<script>open(9); var all = [{"id": 3}, {"x": 4}]</script>',
         links=[
             {"css": "li::attr(data-id)", "url": "/{}.htm"},
             "i",
@@ -114,7 +115,8 @@ def test_a_page_number_keeps_its_width():
 
 def test_nested_regions_are_read_once_and_hold_the_content_links():
     page = read(
-        '<body class="x"><a href="/out">外</a><div class="a">甲<div class="a x"><p class="x">乙</p></div></div>'
+        '<body class="x"><a href="/out">外</a>'
+        '<div class="a">甲<div class="a x"><p class="x">乙</p></div></div>'
         '<nav class="a"><p class="a">丙</p><a href="/in">内</a></nav>',
         read=[".a", "nav"],
         ignore=".x",

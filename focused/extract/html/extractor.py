@@ -90,6 +90,7 @@ class HtmlExtractor(Extractor):
             encoding=encoding,
             links=tuple(links),
             nofollow=head.nofollow,
+            versions=linker.versions() if head.versions else "",
         )
 
 

@@ -28,6 +28,7 @@ class Head:
     meta: dict[str, str] = field(default_factory=dict)  # by lower-case name, property or itemprop
     nofollow: bool = False
     links: list[tuple[str, str, Via]] = field(default_factory=list)  # address, anchor, and how found
+    versions: list[str] = field(default_factory=list)  # its canonical and mobile addresses
     possible_moves: list[str] = field(default_factory=list)  # redirects, if the page has nothing else
 
     @property
@@ -62,6 +63,8 @@ def _meta(head: Head, node: LexborNode) -> None:
     name = (name or attributes.get("http-equiv") or "").strip().lower()
     if name == "refresh":
         _refresh(head, content, only_without_scripts=bool(node.parent and node.parent.tag == "noscript"))
+    elif name == "mobile-agent":  # Baidu's form: format=html5; url=…
+        head.versions.append(content.partition("url=")[2])
     elif name in ("robots", "focused"):
         head.nofollow |= bool(_NOFOLLOW.search(content))
     else:
@@ -86,6 +89,8 @@ def _link(head: Head, node: LexborNode) -> None:
     kind = (attributes.get("type") or "").lower()
     if relation == "sitemap" or (relation == "alternate" and ("rss" in kind or "atom" in kind)):
         head.links.append((href, squeeze(attributes.get("title") or ""), Via.SITEMAP))
+    elif relation in ("canonical", "amphtml") or (relation == "alternate" and "media" in attributes):
+        head.versions.append(href)
     elif relation in ("next", "prev"):
         head.links.append((href, "", Via.LINK))
 

@@ -30,6 +30,7 @@ _ITEM_TAGS = frozenset({"li", "tr", "dl", "figure", "article"})
 
 # Looking up a member of an enum is slow enough to show in a loop over links.
 _MEDIA, _MENU, _CONTENT, _NAVIGATION = Via.MEDIA, Role.MENU, Region.CONTENT, Region.NAVIGATION
+_MAX_VERSIONS = 8
 
 
 class Linker:
@@ -53,6 +54,10 @@ class Linker:
                 region = Region.CONTENT if is_content else Region.NAVIGATION
                 links.append(Link(url, anchor, via=via, region=region))
         return links
+
+    def versions(self) -> str:
+        found = (urls.resolve(href, self.base, self.encoding) for href in self.head.versions[:_MAX_VERSIONS])
+        return "\n".join(url for url in found if url and url != self.url)
 
     def from_body(self, outline: Outline, kinds: list[Kind], content: Content) -> list[Link]:
         links, base, encoding = [], self.base, self.encoding
