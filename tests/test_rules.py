@@ -190,7 +190,8 @@ def test_json_lists_are_counted_through_until_they_are_empty_or_repeat(web, job)
     assert sum("news" in path for path in repeating.paths) < 20
 
 
-JOB_PAGE = """<html><h1> 实验员 </h1><p class="from">单位：化学 学院</p><p class="start">二〇二四年三月到岗</p>
+JOB_PAGE = """<html><h1> 实验员 </h1><p class="from">单位：化学 学院</p>
+<p class="start">二〇二四年三月到岗</p>
 <table><tr><th>年薪</th><td>约12.5万元</td></tr></table><p class="places">若干</p>
 <ul class="tags"><li>全职</li><li>有编制</li></ul><div class="duties"><p>管理仪器</p><p>指导学生</p></div>
 <a class="download" href="../files/form.doc">报名表</a><img class="urgent" src="/hot.png">
