@@ -12,7 +12,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 from scrapy.utils.asyncio import create_looping_call
 
-from focused.network.slots import configure_slot, slot_delay
+from focused.network.internals import configure_slot, slot_delay
 from focused.signals import robots_read
 from focused.spiders.topic import LEASE, TopicSpider
 
@@ -90,7 +90,7 @@ class Scheduler(BaseScheduler):
 
     def _robots_read(self, host: str, delay: float, sitemaps: list[str]) -> None:
         pacing = self._job.frontier.hosts[host]
-        pacing.delay = max(pacing.delay, delay)
+        pacing.delay, pacing.rests = max(pacing.delay, delay), pacing.rests or delay > 0
         self._job.add_sitemaps(host, sitemaps)
 
     def _follow_throttle(self, request: Request) -> None:

@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import settings
 
+from focused.store import Store
 from tests.support.crawl import CrawlJob
 from tests.support.web import Web
 
@@ -18,3 +19,22 @@ def web():
 @pytest.fixture
 def job(tmp_path, web):
     return CrawlJob(tmp_path, web)
+
+
+@pytest.fixture
+def open_store(tmp_path):
+    """Opens the test's one store, again at each call."""
+    opened = []
+
+    def reopen():
+        opened.append(Store.open(tmp_path / "job.db"))
+        return opened[-1]
+
+    yield reopen
+    for each in opened:
+        each.close()
+
+
+@pytest.fixture
+def store(open_store):
+    return open_store()

@@ -13,8 +13,9 @@ from scrapy.exceptions import CannotResolveHostError
 from scrapy.http import Response
 from scrapy.utils.httpobj import urlparse_cached
 
-from focused.downloadermiddlewares.base import host_of, options_of, refuse, scope_of
+from focused.downloadermiddlewares.base import SAMPLE, host_of, options_of, refuse, scope_of
 from focused.network.internals import StockResolver
+from focused.network.regions import locations_of
 from focused.network.resolver import pin, resolver_of
 from focused.policy.networks import Networks
 from focused.records import Refusal
@@ -26,6 +27,7 @@ class AddressLimitMiddleware:
     def __init__(self, crawler: Crawler) -> None:
         self.crawler, self.scope, self.resolver = crawler, scope_of(crawler), resolver_of(crawler)
         self.networks = Networks(options_of(crawler).networks)
+        self.locations = locations_of(crawler)
         self._stock_resolver = StockResolver(crawler.settings)
         self._proxied_schemes = set(getproxies() if crawler.settings.getbool("HTTPPROXY_ENABLED") else ())
         self._located: set[str] = set()
@@ -42,15 +44,21 @@ class AddressLimitMiddleware:
         try:
             addresses = await self.resolver.resolve(host)
         except CannotResolveHostError:
-            if self._is_proxied(request, host) and not self.networks.stated:
+            if self._is_proxied(request, host) and not (self.networks.stated or self.locations):
                 # The proxy may know names that this machine does not, but no direct connection may follow.
                 pin(request, host, ())
                 return
             raise
+        if request.meta.get(SAMPLE) == host:  # Named by the user, as a seed is.
+            self.networks.add_seed(host, addresses)
         refusals = self._refusals(host, addresses)
         if refusals and not self.networks.stated:
             await self._locate_seeds(host, addresses)
             refusals = self._refusals(host, addresses)
+        if self.locations and SAMPLE not in request.meta:
+            refusals = {
+                each: found for each in addresses if (found := self.locations.refusal(each))
+            } | refusals
         # A proxy picks among the addresses itself, so there every one of them must pass.
         if refusals and (len(refusals) == len(addresses) or self._is_proxied(request, host)):
             raise refuse(self.crawler, request, next(iter(refusals.values())))

@@ -20,6 +20,7 @@ from focused.records import Refusal
 T = TypeVar("T")
 
 ROBOTS = "focused_robots"  # the meta key that marks a request for robots.txt
+SAMPLE = "focused_sample"  # and for a page that the user named, or its robots.txt; the value is its host
 _NETWORK_SCHEMES = frozenset({"http", "https", "ftp"})
 
 
@@ -130,7 +131,7 @@ class ScopeMiddleware:
 
     def process_request(self, request: Request) -> None:
         host = host_of(request)
-        if host is not None and (refusal := self.refusal(request, host)):
+        if host is not None and SAMPLE not in request.meta and (refusal := self.refusal(request, host)):
             raise refuse(self.crawler, request, refusal)
 
     def refusal(self, request: Request, host: str) -> Refusal | None:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from typing import Self
 
-from focused.downloadermiddlewares.base import Refused, options_of
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
+from focused.downloadermiddlewares.base import ROBOTS, SAMPLE, Refused, options_of
 from focused.errors import Unreadable
 from focused.reading import READABLE, Reading
 from focused.records import Refusal
@@ -27,7 +27,7 @@ class LanguageLimitMiddleware:
         return cls(crawler, languages)
 
     async def process_response(self, request: Request, response: Response) -> Response:
-        if response.status not in READABLE or request.meta.keys() & {"focused_robots", "focused_sample"}:
+        if response.status not in READABLE or request.meta.keys() & {ROBOTS, SAMPLE}:
             return response
         try:
             language = (await Reading.of(self._crawler).page(request, response)).language

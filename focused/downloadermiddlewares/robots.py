@@ -16,7 +16,15 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from focused import urls
-from focused.downloadermiddlewares.base import ROBOTS, Refused, another_try, host_of, manages_itself, refuse
+from focused.downloadermiddlewares.base import (
+    ROBOTS,
+    SAMPLE,
+    Refused,
+    another_try,
+    host_of,
+    manages_itself,
+    refuse,
+)
 from focused.network.faults import retry_after
 from focused.network.internals import hold_slot_delay
 from focused.policy import robots
@@ -35,7 +43,15 @@ MAX_RULES = 200_000
 MAX_PAUSE = 60.0  # on the stock scheduler, a request that waits out Retry-After holds a download slot
 
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
-_INHERITED_META = ("proxy", "bindaddress", "download_slot", "download_timeout", "ftp_user", "ftp_password")
+_INHERITED_META = (
+    SAMPLE,
+    "proxy",
+    "bindaddress",
+    "download_slot",
+    "download_timeout",
+    "ftp_user",
+    "ftp_password",
+)
 
 
 class RobotsUnreachable(Exception):

@@ -13,4 +13,4 @@ MAX_ATTRIBUTES = 5000  # on one tag
 
 def check(count: int, limit: int, what: str) -> None:
     if count > limit:
-        raise Unreadable("oversized", f"more than {limit:,} {what}")
+        raise Unreadable("too large", f"more than {limit:,} {what}")

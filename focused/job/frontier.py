@@ -97,6 +97,8 @@ class Frontier:
         lease.host.active -= 1
         if not used and not lease.host.active:  # No request was sent, so the host is owed no delay.
             lease.host.last_start = lease.previous_start
+        elif lease.host.rests:
+            lease.host.last_start = self.clock()
         if lease.entry:
             self._leased.discard(lease.entry.key)
         self._tighten(lease.host)

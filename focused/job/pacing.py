@@ -16,6 +16,7 @@ class Host:
     site: Site
     connections: int
     delay: float
+    rests: bool = False  # the delay is the site's or the user's word, so it runs from the end of each fetch
     active: int = 0
     last_start: float | None = None
     not_before: float = 0.0
@@ -34,7 +35,8 @@ class Host:
     def full(self) -> bool:
         # One at a time until it has answered: its Crawl-delay is not known yet, or it may be down.
         trusted = self.answered_at is not None and not self.rounds and not self.probe
-        return self.active >= (self.connections if trusted else 1)
+        alone = not trusted or (self.rests and not self.site.connections)
+        return self.active >= (1 if alone else self.connections)
 
     def wait(self, now: float) -> tuple[float, str]:
         """Seconds until it may be asked, and what for."""
@@ -60,5 +62,5 @@ class Hosts(dict[str, Host]):
     def __missing__(self, name: str) -> Host:
         site = self._sites.policy(name)
         delay = self._delay if site.delay is None else site.delay
-        host = self[name] = Host(name, site, site.connections or self._connections, delay)
+        host = self[name] = Host(name, site, site.connections or self._connections, delay, bool(site.delay))
         return host

@@ -10,6 +10,8 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
 from twisted.internet.address import IPv4Address, IPv6Address
 
+from focused.policy.sites import Site
+
 _PINS_KEPT = 10_000
 
 
@@ -44,3 +46,21 @@ class StockResolver:
             ]
         else:
             dnscache[host] = next((one for one in addresses if ":" not in one), addresses[0])
+
+
+def configure_slot(crawler: Crawler, host: str, site: Site) -> None:
+    """Give the host's downloader slot its site's policy, which may be looser than the job's."""
+    stated = {
+        "delay": site.delay,
+        "concurrency": site.connections,
+        "jitter": None if site.delay is None else 0,
+    }
+    crawler.engine.downloader.per_slot_settings[host] = {
+        key: value for key, value in stated.items() if value is not None
+    }
+
+
+def slot_delay(crawler: Crawler, request: Request) -> float | None:
+    downloader = crawler.engine.downloader
+    slot = downloader.slots.get(downloader.get_slot_key(request))
+    return slot.delay if slot else None

@@ -24,6 +24,7 @@ _ENDINGS = {
 }
 _ADVICE = {
     "language": "Widen FOCUSED_LANGUAGES.",
+    "region": "Widen FOCUSED_REGIONS, or check FOCUSED_REGION_ADDRESSES.",
     "domain": "Widen FOCUSED_DOMAINS, or give the address that the seed leads to as a seed.",
     "address": "Widen FOCUSED_NETWORKS.",
     "pattern": "Loosen FOCUSED_ALLOW or FOCUSED_DENY.",
@@ -32,7 +33,7 @@ _ADVICE = {
     "tunnel": "Raise FOCUSED_TUNNEL, or choose seeds nearer to the topic.",
     "robots": "The sites forbid crawlers there; choose other seeds.",
     "status": "Check the seeds in a browser: the sites answered with errors.",
-    "no-text": "The pages have no text unless their scripts run; choose other seeds.",
+    "no-text": "The pages have no text unless their scripts run; try -s FOCUSED_RENDER=auto.",
 }
 
 

@@ -24,6 +24,7 @@ from focused.job.plan import Plan, read_plan
 from focused.job.writers import open_writers
 from focused.network.resolver import load_hosts
 from focused.policy import values
+from focused.policy.access import with_cookies_in
 from focused.policy.scope import Scope
 from focused.reading import Reading
 from focused.store import StoreError
@@ -84,7 +85,9 @@ def apply_topic_settings(settings: BaseSettings, spec: TopicSpec) -> Options:
         except ValueError as error:
             raise InputError(f"setting FOCUSED_SITES: {error}") from None
         priority = max(settings.getpriority("FOCUSED_SITES") or 0, SETTINGS_PRIORITIES["spider"])
-        merged = spec.sites | sites if priority > SETTINGS_PRIORITIES["spider"] else sites | spec.sites
+        folder = spec.source.parent if spec.source else Path()
+        own = {domain: with_cookies_in(folder, table) for domain, table in spec.sites.items()}
+        merged = own | sites if priority > SETTINGS_PRIORITIES["spider"] else sites | own
         settings.set("FOCUSED_SITES", merged, priority)
     try:
         ScrapyOptions.from_settings(settings)

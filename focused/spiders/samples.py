@@ -6,7 +6,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 
 from focused import urls
-from focused.downloadermiddlewares.base import Refused
+from focused.downloadermiddlewares.base import SAMPLE, Refused
 from focused.errors import InputError, Unreadable
 from focused.reading import READABLE, Reading
 from focused.records import Page
@@ -15,16 +15,14 @@ _MOST_REDIRECTS = 10
 
 
 async def fetch_sample(crawler: Crawler, address: str) -> Page:
-    """robots.txt holds, but the limits on where the crawl may go do not: the user chose this page."""
+    """robots.txt and FOCUSED_NETWORKS hold, but not the crawl's other limits: the user chose this page."""
     url = urls.resolve(address)
+    named = url and urls.host(url)
     try:
         for _ in range(_MOST_REDIRECTS):
             if url is None:
                 raise InputError("not a usable address", address)
-            named = urls.host(url) == urls.host(urls.resolve(address) or url)
-            request = Request(
-                url, meta={"verbatim_url": True, "focused_sample": "named" if named else "reached"}
-            )
+            request = Request(url, meta={"verbatim_url": True, SAMPLE: named})
             response = await crawler.engine.download_async(request)
             if response.status in READABLE:
                 return await Reading.of(crawler).page(request, response)

@@ -13,7 +13,7 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from focused.addon import configure_topic_spider
-from focused.downloadermiddlewares.base import Refused
+from focused.downloadermiddlewares.base import ROBOTS, Refused
 from focused.downloadermiddlewares.robots import RobotsUnreachable
 from focused.errors import InputError, Unreadable
 from focused.job.frontier import Lease
@@ -64,7 +64,7 @@ class TopicSpider(Spider):
         entry, headers = lease.entry, {}
         meta = {LEASE: lease, "depth": entry.depth if entry else 0, "verbatim_url": True}
         if entry is None and lease.url.endswith("/robots.txt"):
-            meta |= {"dont_obey_robotstxt": True, "focused_robots": True}
+            meta |= {"dont_obey_robotstxt": True, ROBOTS: True}
         if lease.host.site.delay is not None:
             meta["autothrottle_dont_adjust_delay"] = True
         if entry and (referrer := self.job.referrer(entry)) and _may_refer(referrer, lease.url):

@@ -55,7 +55,7 @@ def test_atom_takes_the_alternate_link_even_when_cut_short():
 
 
 def test_a_sitemap_that_unpacks_too_far_is_refused():
-    with pytest.raises(Unreadable, match="oversized"):
+    with pytest.raises(Unreadable, match="too large"):
         read(gzip.compress(b"<urlset>" + b" " * limits.MAX_TEXT_BYTES, 1))
 
 

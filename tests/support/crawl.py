@@ -1,11 +1,12 @@
 """A job in a temporary folder, crawled by the real command."""
 
+import os
 import signal
 from urllib.parse import urlsplit
 
 from focused.job.folder import JobFolder
 from tests.support.pages import TOPIC
-from tests.support.process import read_items, scrapy, setting_flags
+from tests.support.process import environment, read_items, scrapy, setting_flags
 
 FAST = {"DOWNLOAD_DELAY": 0, "AUTOTHROTTLE_ENABLED": False}
 ONE_BY_ONE = {"CONCURRENT_REQUESTS": 1, "CONCURRENT_REQUESTS_PER_DOMAIN": 1}
@@ -18,7 +19,18 @@ class CrawlJob:
         self.folder = JobFolder(self.path)
         self.topic.write_text(TOPIC, encoding="utf-8")
 
-    def crawl(self, *seeds, arguments=(), topic=None, ok=True, until=None, stop=signal.SIGINT, env=None, **settings):
+    def crawl(
+        self,
+        *seeds,
+        arguments=(),
+        topic=None,
+        ok=True,
+        until=None,
+        stop=signal.SIGINT,
+        env=None,
+        import_from=None,
+        **settings,
+    ):
         """Without seeds, run the same command again. A setting of None is left out."""
         if seeds:
             self.seeds.write_text("\n".join(seeds), encoding="utf-8")
@@ -27,6 +39,10 @@ class CrawlJob:
         flags = setting_flags(FAST | {"JOBDIR": self.path, "FOCUSED_HOSTS": self.web.hosts} | settings)
         for argument in (f"seeds={self.seeds}", *arguments):
             flags += ["-a", argument]
+        if import_from:
+            env = {"PYTHONPATH": os.pathsep.join([environment()["PYTHONPATH"], str(import_from)])} | (
+                env or {}
+            )
         output = self.root / "items.jsonl"
         output.unlink(missing_ok=True)
         self.run = scrapy("crawl", "topic", "-O", output, *flags, until=until, stop=stop, env=env)

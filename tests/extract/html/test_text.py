@@ -162,7 +162,7 @@ def test_date_without_a_byline(markup, path, day):
     ids=["blocks", "misnested", "formatting", "attributes", "tags", "links"],
 )
 def test_pages_past_a_limit_are_refused(markup, what):
-    with pytest.raises(Unreadable, match=f"oversized: more than .* {what}"):
+    with pytest.raises(Unreadable, match=f"too large: more than .* {what}"):
         read(markup)
 
 

@@ -1,0 +1,80 @@
+"""Bad input gets one clear line, and no request."""
+
+import threading
+
+import pytest
+
+from tests.support.crawl import CrawlJob
+from tests.support.pages import TOPIC, on
+from tests.support.web import Reply
+
+
+@pytest.mark.parametrize(
+    ("given", "message"),
+    [
+        ({"topic": TOPIC + '"推免" = \n'}, "seeds.toml, line 5"),
+        (
+            {"topic": TOPIC + "[settings]\nFOCUSED_TUNEL = 1"},
+            "line 6: setting FOCUSED_TUNEL: unknown name; did you mean FOCUSED_TUNNEL?",
+        ),
+        (
+            {"topic": TOPIC + "[settings]\nthreshold = 0.2"},
+            "line 6: unknown setting threshold; did you mean FOCUSED_THRESHOLD?",
+        ),
+        (
+            {"topic": TOPIC + '[sites."uni.test"]\n\ndelay = -1'},
+            "line 7: sites.uni.test.delay: expected seconds",
+        ),
+        ({"FOCUSED_THRESHOLD": 2}, "FOCUSED_THRESHOLD: expected a number from 0 to 1, not '2'"),
+        ({"DEPTH_LIMIT": "deep"}, "DEPTH_LIMIT: expected a whole number"),
+        ({"FOCUSED_DOMAINS": "edu.cn"}, "every seed is outside the limits"),
+        ({"FOCUSED_EXTRACTORS": "no.Such"}, "FOCUSED_EXTRACTORS: cannot load 'no.Such'"),
+        (
+            {"arguments": ["strategy=bets-first"]},
+            "unknown strategy 'bets-first'; choose from learn, best-first",
+        ),
+        ({"arguments": ["word=招生"]}, "unknown argument -a word; did you mean words?"),
+        ({"arguments": ["seeds=absent.txt"]}, "absent.txt"),
+        ({"JOBDIR": "scrapy.cfg/job"}, "scrapy.cfg/job: the job's folder cannot be written"),
+    ],
+)
+def test_bad_input_ends_with_its_cause_before_any_request(web, job, given, message):
+    job.crawl(web.serve({"/": on("/")}).url(), ok=False, **given)
+    assert job.run.code == 1 and message in job.run.last_line, job.run.output
+    assert not web.log and not job.path.exists()
+
+
+def test_a_bad_line_is_reported_and_a_seed_without_a_scheme_falls_back_to_http(web, job):
+    site = web.serve({"/": on("/")})
+    job.crawl("not a seed", site.url().removeprefix("http://"))
+    assert [item["url"] for item in job.items] == [site.url()]
+    assert f"Skipped {job.seeds}, line 1" in job.run.output.rpartition("Finished:")[2]
+
+
+def test_the_command_line_overrides_the_topic_file(web, job):
+    site = web.serve({"/": on("/", ["/1"]), "/1": on(1, ["/2"]), "/2": on(2, ["/3"])})
+    job.crawl(site.url(), topic=TOPIC + "[settings]\nDEPTH_LIMIT = 1")
+    assert site.paths == ["/", "/1"]
+    job.crawl(DEPTH_LIMIT=2)
+    assert site.paths == ["/", "/1", "/2"]
+
+
+def test_a_crawl_that_reaches_no_seed_fails_and_loses_none(web, job):
+    site = web.serve({"/": on("/")})
+    job.crawl(site.url(), FOCUSED_HOSTS=None, ok=False)
+    assert job.run.code == 1
+    assert job.run.last_line == "error: no seed could be reached: www.uni.test (unknown host name)"
+    assert list(job.crawl().kept) == ["/"]
+
+
+def test_a_second_process_on_the_same_job_is_refused(web, job):
+    second = CrawlJob(job.root, web)
+    finished = threading.Event()
+
+    def answer(hit):
+        second.crawl(ok=False)
+        finished.set()
+        return Reply(on("/"))
+
+    job.crawl(web.serve({"/": answer}).url(), DOWNLOAD_TIMEOUT=100)
+    assert finished.is_set() and second.run.code == 1 and "already running" in second.run.last_line
