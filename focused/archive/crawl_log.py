@@ -27,6 +27,8 @@ CODES = {
     "address": -5000,
     "pattern": -5000,
     "path-depth": -5000,
+    "region": -5000,
+    "rule": -5000,
     "blocked": -5001,
     "quota": -5003,
     "robots": -9998,
