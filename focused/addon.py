@@ -18,6 +18,7 @@ _OURS = "focused.downloadermiddlewares"
 # For every spider of the project.
 SUITE: dict[str, dict[str, Any]] = {
     "DOWNLOADER_MIDDLEWARES": {
+        f"{_OURS}.proxy.ProxyMiddleware": 30,
         f"{_OURS}.depth.DepthLimitMiddleware": 40,
         f"{_OURS}.domain.DomainLimitMiddleware": 45,
         f"{_OURS}.pattern.PatternLimitMiddleware": 55,
@@ -25,8 +26,12 @@ SUITE: dict[str, dict[str, Any]] = {
         f"{_STOCK}.robotstxt.RobotsTxtMiddleware": None,
         f"{_OURS}.robots.RobotsMiddleware": 100,
         f"{_OURS}.language.LanguageLimitMiddleware": 110,
+        f"{_OURS}.region.RegionLimitMiddleware": 115,
+        f"{_OURS}.render.RenderMiddleware": 120,
+        f"{_OURS}.mobile.MobileMiddleware": 390,
         f"{_STOCK}.httpcompression.HttpCompressionMiddleware": None,
         f"{_OURS}.compression.LenientCompressionMiddleware": 590,
+        f"{_OURS}.proxy.ProxyFaultMiddleware": 760,
     },
     "SPIDER_MIDDLEWARES": {
         "focused.spidermiddlewares.priority.LinkPriorityMiddleware": 540,
@@ -36,7 +41,11 @@ SUITE: dict[str, dict[str, Any]] = {
 
 # For the topic spider, whose frontier does the work of the components that are turned off.
 TOPIC_COMPONENTS: dict[str, dict[str, Any]] = {
-    "DOWNLOADER_MIDDLEWARES": dict.fromkeys(
+    "DOWNLOADER_MIDDLEWARES": {
+        f"{_OURS}.search.SubmissionMiddleware": 150,
+        f"{_OURS}.login.LoginMiddleware": 560,  # It reads answers, so they must be unpacked first.
+    }
+    | dict.fromkeys(
         f"{_STOCK}.{name}"
         for name in (
             "offsite.OffsiteMiddleware",
@@ -48,6 +57,7 @@ TOPIC_COMPONENTS: dict[str, dict[str, Any]] = {
     "SPIDER_MIDDLEWARES": {
         "focused.spidermiddlewares.deltafetch.DeltaFetchMiddleware": 90,
         "focused.spidermiddlewares.commit.CommitMiddleware": 100,
+        "focused.spidermiddlewares.search.SearchFormMiddleware": 530,
     }
     | dict.fromkeys(
         f"scrapy.spidermiddlewares.{name}"

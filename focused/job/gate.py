@@ -5,6 +5,7 @@ from __future__ import annotations
 import hashlib
 import math
 from collections.abc import Iterable
+from pathlib import Path
 
 from focused import urls
 from focused.job.options import Options, ScrapyOptions
@@ -65,6 +66,8 @@ class Gate:
             (options.sites.written, scrapy.depth_limit, scrapy.urllength_limit, scrapy.redirect_max_times),
             (scrapy.robotstxt_obey, scrapy.download_maxsize),
         ]
+        if options.region_addresses and (file := Path(options.region_addresses).expanduser()).is_file():
+            refusing.append((options.regions, file.stat().st_size, file.stat().st_mtime_ns))
         return [hashlib.sha256(repr(part).encode()).hexdigest() for part in (refusing, self.tunnel)]
 
     def admit(self, entry: Entry) -> Entry:

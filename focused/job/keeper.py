@@ -6,7 +6,7 @@ import dataclasses
 
 from focused import urls
 from focused.job.options import Options
-from focused.policy import duplicates
+from focused.policy import duplicates, mobile
 from focused.policy.rules import matching
 from focused.records import Page, Refusal, Verdict
 from focused.store import Store
@@ -15,6 +15,7 @@ from focused.store.pages import KEPT, Stored
 OFF_TOPIC, DUPLICATE = "off-topic", "duplicate"
 
 _SHORT_TEXT = 200
+_NAMESAKES_COMPARED = 20
 
 
 def judge(verdict: Verdict, threshold: float) -> Refusal | None:
@@ -36,9 +37,23 @@ def keep(store: Store, options: Options, stored: Stored, refusal: Refusal | None
             if key != stored.key and other and duplicates.alike(signature, other):
                 refusal, bands = Refusal(DUPLICATE, f"repeats {store.links.url(key)}"), []
                 break
+        if refusal is None and mobile.is_used(sites, options.mobile):
+            own = mobile.bands(stored.page)
+            refusal = None if always else _mobile_copy(store, stored, own)
+            bands = [] if refusal else bands + own.filed
     stored = dataclasses.replace(stored, outcome=refusal.rule if refusal else KEPT, signature=signature)
     store.pages.save(stored, bands)
     return stored, refusal.detail if refusal else ""
+
+
+def _mobile_copy(store: Store, stored: Stored, bands: mobile.Bands) -> Refusal | None:
+    # Hundreds of pages may share a title, and would crowd out the others.
+    for some, most in ((bands.paired, None), (bands.titled, _NAMESAKES_COMPARED)):
+        for key in list(dict(store.pages.sharing(some)))[:most]:
+            other = store.pages.get(key) if key != stored.key else None
+            if other and mobile.are_copies(stored.page, other.page):
+                return Refusal(DUPLICATE, f"repeats {other.page.url} in another template")
+    return None
 
 
 def _identity(page: Page) -> str:

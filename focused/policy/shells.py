@@ -1,0 +1,27 @@
+"""Whether a page is an empty shell, which its scripts have yet to fill."""
+
+from __future__ import annotations
+
+import re
+
+from focused.records import Page, Via
+
+FEW_WORDS = 80  # characters: room for a site's name and "loading"
+_APOLOGY = 300  # and for "this site does not work without JavaScript"
+_PLACEHOLDERS = 2
+
+_SCRIPT = re.compile(rb"<script[\s>]", re.IGNORECASE)
+_PLACEHOLDER = re.compile(r"\{\{[^{}\n]{1,80}\}\}")
+_EXCUSE = re.compile(r"javascript|加载中|正在加载|載入中|loading", re.IGNORECASE)
+
+
+def is_shell(page: Page, markup: bytes) -> bool:
+    """An entry page that only redirects is none: its target is known without a browser."""
+    if not _SCRIPT.search(markup) or any(link.via is Via.REDIRECT for link in page.links):
+        return False
+    words = page.text + page.listed
+    if len(words) < FEW_WORDS:
+        return True
+    return len(words) < _APOLOGY and (
+        bool(_EXCUSE.search(words)) or len(_PLACEHOLDER.findall(page.title + words)) >= _PLACEHOLDERS
+    )
