@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from focused.errors import InputError
-from focused.policy import values
+from focused.policy import proxies, values
 from focused.policy.sites import Sites, render_mode
 from focused.policy.values import option
 
@@ -64,7 +64,7 @@ class Options:
     regions: tuple[str, ...] = option((), values.many(values.text))
     region_addresses: str | None = option(None, str)
 
-    proxy: str | None = option(None, values.text)
+    proxy: str | None = option(None, proxies.address)
     render: str = option("never", render_mode)
     browser: str | None = option(None, str)
     mobile: bool = option(False, values.flag)

@@ -9,7 +9,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
-from focused.policy import values
+from focused.policy import proxies, values
 from focused.policy.access import Access
 from focused.policy.rules import Rules
 from focused.policy.values import option
@@ -45,7 +45,7 @@ class Site(Rules, Access):
     hours: tuple[tuple[int, int], ...] = option((), values.many(_hours))
     revisit: float | None = option(None, values.duration)
     verify_tls: bool = option(True, values.flag)
-    proxy: str | None = option(None, values.text)
+    proxy: str | None = option(None, proxies.address)
     render: str | None = option(None, render_mode)
     mobile: bool | None = option(None, values.flag)
 

@@ -1,0 +1,63 @@
+"""Requests that a middleware makes for itself: they pass every limit and delay, but are not pages."""
+
+from __future__ import annotations
+
+import os
+from typing import Any
+from urllib.parse import unquote_to_bytes
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
+from scrapy.http.request import NO_CALLBACK
+
+ERRAND = "focused_errand"  # the meta key whose value names the middleware that waits for the answer
+
+
+class _Delivered(IgnoreRequest):
+    """Carries an answer past the engine, which would log its address and count it as a page."""
+
+    def __init__(self, response: Response) -> None:
+        self.response = response
+
+
+async def run_errand(crawler: Crawler, owner: str, request: Request) -> Response:
+    """The middleware `owner` must call `deliver` on each response."""
+    request.meta.update({ERRAND: owner, "verbatim_url": True, "dont_redirect": True, "dont_cache": True})
+    request.callback, request.errback = NO_CALLBACK, None
+    try:
+        return await crawler.engine.download_async(request)
+    except _Delivered as delivered:
+        return delivered.response
+
+
+def deliver(owner: str, request: Request, response: Response) -> None:
+    if request.meta.get(ERRAND) == owner:
+        raise _Delivered(response)
+
+
+def is_passing_fault(response: Response) -> bool:
+    return response.status == 429 or response.status >= 500
+
+
+def form_post(url: str, data: str, multipart: bool, page: str, meta: dict[str, Any]) -> Request:
+    """The POST of a form on `page`. Many sites check that its Origin and Referer are their own."""
+    content_type, body = (
+        _multipart(data) if multipart else ("application/x-www-form-urlencoded", data.encode())
+    )
+    headers = {"Content-Type": content_type}
+    if page.startswith("http:") or url.startswith("https:"):  # RFC 9110, 10.1.3
+        headers |= {"Origin": "/".join(page.split("/")[:3]), "Referer": page}
+    return Request(url, method="POST", body=body, headers=headers, meta=meta | {"verbatim_url": True})
+
+
+def _multipart(data: str) -> tuple[str, bytes]:
+    boundary, body = os.urandom(16).hex(), b""
+    for pair in data.replace("+", " ").split("&"):
+        name, value = map(unquote_to_bytes, pair.partition("=")[::2])
+        head = b'Content-Disposition: form-data; name="%b"' % b" ".join(
+            name.replace(b'"', b"%22").splitlines()
+        )
+        body += b"--%b\r\n%b\r\n\r\n%b\r\n" % (boundary.encode(), head, value)
+    return f"multipart/form-data; boundary={boundary}", body + b"--%b--\r\n" % boundary.encode()

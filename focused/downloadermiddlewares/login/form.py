@@ -1,0 +1,143 @@
+"""One try at a login form: fetch it, fill it in, send it, and follow the site back in."""
+
+from __future__ import annotations
+
+from typing import Any, NamedTuple
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DownloadFailedError
+from scrapy.http import Response
+from scrapy.http.cookies import CookieJar
+
+from focused import urls
+from focused.downloadermiddlewares.base import SAMPLE, Refused
+from focused.downloadermiddlewares.errands import form_post, is_passing_fault, run_errand
+from focused.downloadermiddlewares.login.account import JAR, OWNER, Account
+from focused.downloadermiddlewares.login.walls import Walls, target_of, text_of
+from focused.extract import logins
+from focused.extract.forms import Form, read_forms
+from focused.policy import doors
+from focused.reading import body_of
+from focused.records import Page, Refusal
+
+_MOST_REDIRECTS = 10
+_KEEPS_BODY = (307, 308)
+_SHORT_ANSWER = 2000  # bytes, such as a script that only shows an alert
+_USE_COOKIES = "log in with a browser, and give its exported cookies"
+
+
+class LoginFailed(Exception):
+    """Trying again would change nothing, and might lock the account."""
+
+    def __init__(self, detail: str, rule: str = doors.LOGIN) -> None:
+        super().__init__(detail)
+        self.refusal = Refusal(rule, detail)
+
+
+class _Answer(NamedTuple):
+    request: Request
+    response: Response
+    page: Page | None
+    elsewhere: str | None  # where it would have led on to, off the site
+
+
+class Attempt:
+    def __init__(self, crawler: Crawler, account: Account, walls: Walls, jar: CookieJar) -> None:
+        self._crawler, self._account, self._walls = crawler, account, walls
+        # Like a sample, the login page was named by the user, so domains and patterns do not hold it back.
+        self._meta: dict[str, Any] = {JAR: jar, SAMPLE: urls.host(account.login.url), "verbatim_url": True}
+        self.sent = False  # whether the password has gone out
+
+    async def run(self, start: str, may_be_in: bool) -> str:
+        """Returns the address that it ends on. With `may_be_in`, the site need not show a form."""
+        answer = await self._follow(Request(start, meta=self._meta))
+        forms = read_forms(body_of(answer.response), self._account.login.form)
+        if form := logins.login_form(forms):
+            self._walls.add_login_page(form.page)
+            request = self._filled(form)
+            self.sent = True
+            answer = await self._follow(request)
+            await self._check(answer)
+        elif answer.elsewhere:
+            raise LoginFailed(
+                f"the login page leads to another site, {_plain(answer.elsewhere)}; "
+                "to log in there, give that page's full address as url"
+            )
+        elif answer.response.status >= 400:
+            raise LoginFailed(f"the login page answered HTTP {answer.response.status}")
+        elif not may_be_in:
+            raise LoginFailed(f"{_plain(start)} has no form with one box for a password; {_USE_COOKIES}")
+        return answer.response.url
+
+    def _filled(self, form: Form) -> Request:
+        account, password = self._account, form.of_kind("password")[0]
+        if logins.has_captcha(form):
+            raise LoginFailed(f"the login form has a captcha; {_USE_COOKIES}", doors.CAPTCHA)
+        if not (form.action and form.method == "POST" and password.name):
+            raise LoginFailed(f"the login form does not post its password without a script; {_USE_COOKIES}")
+        self._check_recipient(form.action)
+        typed = {password.name: account.password}
+        if account.user:
+            box = logins.user_box(form, password)
+            if not (name := account.login.field or (box and box.name)):
+                raise LoginFailed("the login form has no box for the user; give its name as field")
+            typed[name] = account.user
+        data = form.encode(form.data(password, typed | account.values))
+        return form_post(form.action, data, form.multipart, form.page, self._meta)
+
+    def _check_recipient(self, url: str) -> None:
+        if not self._account.trusts(url):
+            raise LoginFailed(
+                f"the password would go to another site, {urls.host(url)}, so it was not sent there"
+            )
+        if self._account.login.url.startswith("https:") and not url.startswith("https:"):
+            raise LoginFailed("the password would go from https to plain http, so it was not sent there")
+
+    async def _follow(self, request: Request) -> _Answer:
+        for _ in range(_MOST_REDIRECTS):
+            response = await self._download(request)
+            page = await self._walls.page(request, response)
+            target = target_of(response, page)
+            if request.method == "POST" and len(response.body) <= _SHORT_ANSWER:
+                _check_words(text_of(response))
+            if target and request.method == "POST" and response.status in _KEEPS_BODY:
+                self._check_recipient(target)
+                request = request.replace(url=target, meta=self._meta)
+            elif target and self._account.trusts(target):
+                request = Request(target, meta=self._meta)
+            else:
+                return _Answer(request, response, page, target)
+        raise LoginFailed("the login redirects for ever")
+
+    async def _download(self, request: Request) -> Response:
+        try:
+            response = await run_errand(self._crawler, OWNER, request)
+        except Refused as refused:
+            raise LoginFailed(f"{_plain(request.url)} may not be fetched ({refused.refusal})") from None
+        if is_passing_fault(response):
+            raise DownloadFailedError(f"the login answered HTTP {response.status}")
+        return response
+
+    async def _check(self, answer: _Answer) -> None:
+        # Where a redirect ends may well be missing or forbidden, though the login has worked.
+        if answer.request.method == "POST" and answer.response.status >= 400:
+            raise LoginFailed(f"the site answered the login form with HTTP {answer.response.status}")
+        wall = None if answer.elsewhere else await self._walls.before(answer.request, answer.response)
+        form = logins.login_form(read_forms(body_of(answer.response)))
+        if answer.page and (form or logins.is_short(answer.page)):
+            _check_words(f"{answer.page.text} {form.text if form else ''}")
+        if wall and (wall.refusal.rule == doors.CAPTCHA or (form and logins.has_captcha(form))):
+            raise LoginFailed(f"the site answered the login with a captcha; {_USE_COOKIES}", doors.CAPTCHA)
+        if wall:
+            raise LoginFailed("the site asked for the login again; check the user and password")
+
+
+def _check_words(text: str) -> None:
+    if words := logins.turned_down(text):
+        raise LoginFailed(f"the site answered {words}", doors.CAPTCHA if "验证码" in words else doors.LOGIN)
+
+
+def _plain(url: str) -> str:
+    """A query may hold a ticket."""
+    return url.partition("?")[0]

@@ -1,0 +1,101 @@
+"""The downloader middleware that hands each request to its site's session."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import lru_cache
+
+from scrapy import Request, signals
+from scrapy.crawler import Crawler
+from scrapy.http import Response, TextResponse
+
+from focused.downloadermiddlewares.base import host_of, options_of, refuse
+from focused.downloadermiddlewares.errands import ERRAND, deliver
+from focused.downloadermiddlewares.login.account import JAR, OWNER, Account
+from focused.downloadermiddlewares.login.by_cookie import CookieSession
+from focused.downloadermiddlewares.login.by_header import HeaderSession
+from focused.downloadermiddlewares.login.session import Session
+from focused.downloadermiddlewares.telling import bad_value, job_of
+from focused.policy import doors
+from focused.policy.access import Login
+from focused.policy.values import BadValue
+from focused.spiders.topic import LEASE
+from focused.store.links import State
+
+_TRIED_AGAIN = (doors.LOGIN, doors.CAPTCHA)
+_HOSTS_CACHED = 20_000
+
+
+class Logins:
+    def __init__(self, crawler: Crawler, stated: Mapping[str, Login]) -> None:
+        self._crawler, self._sites, self._job = crawler, options_of(crawler).sites, job_of(crawler)
+        self._sessions = {domain: _open(crawler, domain, login) for domain, login in stated.items()}
+        self._session_at = lru_cache(_HOSTS_CACHED)(self._find_session)
+        crawler.signals.connect(self._requeue, signals.spider_opened)
+        crawler.signals.connect(self._note_failure, signals.spider_idle)
+
+    async def process_request(self, request: Request) -> None:
+        if request.meta.get(ERRAND) != OWNER and (session := self._session_for(request)):
+            entry = request.meta[LEASE].entry if LEASE in request.meta else None
+            if refusal := doors.logout_refusal(request.url, *((entry.anchor, entry.label) if entry else ())):
+                raise refuse(self._crawler, request, refusal)
+            await session.prepare(request)
+        if JAR in request.meta:
+            request.meta["dont_merge_cookies"] = True
+            request.headers.pop("Cookie", None)
+            request.meta[JAR].add_cookie_header(request)
+
+    async def process_response(self, request: Request, response: Response) -> Response:
+        if JAR in request.meta:
+            request.meta[JAR].extract_cookies(response, request)
+        deliver(OWNER, request, response)
+        if not (session := self._session_for(request)):
+            return response
+        if JAR in request.meta:  # Without one, an earlier middleware answered by an errand, reviewed already.
+            response = await session.review(request, response)
+        return response if ERRAND in request.meta else _masked(response, session)
+
+    def _session_for(self, request: Request) -> Session | None:
+        return self._session_at(host_of(request)) if request.url.startswith("http") else None
+
+    def _find_session(self, host: str) -> Session | None:
+        stating = [domain for domain in self._sites.domains(host) if "login" in self._sites.written[domain]]
+        return self._sessions.get(stating[-1]) if stating else None
+
+    def _requeue(self) -> None:
+        job = self._job
+        if job and any(job.store.tallies().get(State.REFUSED.tally(rule)) for rule in _TRIED_AGAIN):
+            for entries in job.store.links.batches(State.REFUSED):
+                stopped = [
+                    (each.key, each.host, each.priority) for each in entries if each.rule in _TRIED_AGAIN
+                ]
+                job.frontier.requeue(stopped)
+
+    def _note_failure(self) -> None:
+        """A job that its logins left with nothing has failed, as one has whose seeds do not answer."""
+        troubles = [session.trouble for session in self._sessions.values() if session.trouble]
+        if self._job and troubles and not self._job.store.tallies().get("fetched"):
+            self._job.failure = self._job.failure or troubles[0]
+
+
+def _open(crawler: Crawler, domain: str, login: Login) -> Session:
+    try:
+        account = Account.of(domain, login)
+    except BadValue as error:
+        raise bad_value(crawler, ("sites", domain, "login", *error.keys), error.cause) from None
+    except ValueError as error:
+        raise bad_value(crawler, ("sites", domain, "login"), error) from None
+    return (HeaderSession if login.by_http else CookieSession)(crawler, account)
+
+
+def _masked(response: Response, session: Session) -> Response:
+    """Some pages repeat the session's cookie in a script, or the password in a form."""
+    body, headers = response.body, response.headers
+    for secret in session.account.secrets_in(session.jar):
+        mask = b"*" * len(secret)
+        if isinstance(response, TextResponse) and secret in body:
+            body = body.replace(secret, mask)
+        for name, values in headers.items():
+            if any(secret in value for value in values):
+                headers.setlist(name, [value.replace(secret, mask) for value in values])
+    return response if body is response.body else response.replace(body=body)
