@@ -10,22 +10,23 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 WORDS = 6  # of the anchor
-_TAG = b"L"  # change it with the layout, and stored evidence is rebuilt from the address
+_TAG = b"M"  # change it with the layout, and stored evidence is rebuilt from the address
 
 
 class Note:
     """The rows of `Evidence.notes`. Those before `PARENTS` hold the most that any mention showed."""
 
-    ANCHOR, CONTEXT, ADDRESS, LISTED, TITLE, COMPANY, NEXT_PAGE, SCENT = range(8)
-    PARENTS, KEPT = 8, 9  # the pages that link here, and the sum of their values
-    BESIDE, STRENGTH = 10, 11  # of the best mention
-    COUNT = 12
+    ANCHOR, CONTEXT, ADDRESS, TITLE, COMPANY, NEXT_PAGE, SCENT = range(7)
+    PARENTS, KEPT = 7, 8  # the pages that link here, and the sum of their values
+    MENU, BELOW, STRENGTH = 9, 10, 11  # of the best mention
+    DEPTH = 12
+    COUNT = 13
 
 
 class Slot:
     """The rows of `Evidence.slots`: the groups that a link belongs to. Slot 0 is no group."""
 
-    HOST, FOLDER, SHAPE, TEXT, PAGE, LIST, NEAR, WORD = range(8)
+    HOST, FOLDER, SHAPE, PAGE, OTHER_PAGE, NEAR, ENDING, WORD = range(8)
     COUNT = WORD + WORDS
 
 

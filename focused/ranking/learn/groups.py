@@ -15,6 +15,7 @@ from focused.text.segment import words
 
 SIZE = 1 << 16
 NEIGHBOURS = 6  # links in a row that form one group
+ENDING = 3  # characters, which tell the kind of thing named: 的通知, 研究所, "ium"
 _ANCHOR_LENGTH = 60
 _FORGOTTEN = 0.1  # of one fetch; a group that has faded to less gives up its slot
 _STORED = np.dtype([("slot", "<u2"), ("surplus", "<f4"), ("fetches", "<f4")])
@@ -29,10 +30,14 @@ def address_slots(url: str, host: str) -> tuple[int, int, int]:
     return _common_slot(host), _common_slot(folder(url)), _common_slot("shape " + urls.shape(url))
 
 
-def mention_slots(link: Link, source: int | None, place: int) -> tuple[int, ...]:
-    """The anchor's text, the page, the list, the neighbours, and then the anchor's words."""
-    text, word_slots = _anchor_slots(max(link.anchor, link.label, key=len)[:_ANCHOR_LENGTH])
-    return text, *_page_slots(source, link.block, place // NEIGHBOURS), *word_slots
+def mention_slots(link: Link, source: int, place: int) -> tuple[int, ...]:
+    """The page, no other page, the neighbours, the anchor's ending, and then its words."""
+    anchor = max(link.anchor, link.label, key=len)
+    return _page_slots(source, place // NEIGHBOURS) + _anchor_slots(anchor[-_ANCHOR_LENGTH:])
+
+
+def page_slot(key: int) -> int:
+    return slot(f"page {key}")
 
 
 def folder(url: str) -> str:
@@ -43,14 +48,14 @@ _common_slot = lru_cache(4096)(slot)
 
 
 @lru_cache(64)
-def _page_slots(source: int | None, block: str, stretch: int) -> tuple[int, int, int]:
-    return slot(f"page {source}"), slot(f"list {source} {block}"), slot(f"near {source} {stretch}")
+def _page_slots(source: int, stretch: int) -> tuple[int, int, int]:
+    return page_slot(source), 0, slot(f"near {source} {stretch}")
 
 
 @lru_cache(1024)
-def _anchor_slots(anchor: str) -> tuple[int, tuple[int, ...]]:
+def _anchor_slots(anchor: str) -> tuple[int, ...]:
     found = [_common_slot("word " + word) for word in dict.fromkeys(words(anchor)) if len(word) > 1]
-    return slot("text " + anchor.lower()), (*found, *[0] * WORDS)[:WORDS]
+    return (slot("ending " + anchor[-ENDING:].lower()), *found, *[0] * WORDS)[: 1 + WORDS]
 
 
 class Groups:

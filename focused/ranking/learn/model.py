@@ -15,19 +15,18 @@ from focused.ranking.learn.tuning import CUES, EXPLORATION, FEATURES, Tuning
 
 FADE_EVERY = 256  # fetches
 FADE = 0.85  # so a result counts half after about 1,100 fetches
-RECENT = 0.12  # the newest page's part in the mean value of recent pages
 _FROZEN = 1e12  # the firmness of a weight that is not used
 _HEADER = struct.Struct("<4sQd")
-_VERSION = b"LRN1"
+_VERSION = b"LRN2"
 _NOTED = {
     "anchor": Note.ANCHOR,
     "context": Note.CONTEXT,
     "address": Note.ADDRESS,
-    "listed": Note.LISTED,
     "title": Note.TITLE,
     "company": Note.COMPANY,
     "next_page": Note.NEXT_PAGE,
-    "beside": Note.BESIDE,
+    "menu": Note.MENU,
+    "below": Note.BELOW,
 }
 _NOTED_ROWS = list(_NOTED.values())
 
@@ -42,7 +41,7 @@ class Lesson(NamedTuple):
 class Row:
     """The rows of prepared links: those of `CUES`, and then what the other features need."""
 
-    SHARE, KEPT, COMMON, SCENT, WORD_SCALE, IS_PAGER = range(len(_NOTED), len(_NOTED) + 6)
+    SHARE, KEPT, COMMON, SINGLE, SCENT, DEPTH, WORD_SCALE, IS_PAGER = range(len(_NOTED), len(_NOTED) + 8)
     COUNT = IS_PAGER + 1
 
 
@@ -61,6 +60,8 @@ def prepare(evidence: Evidence) -> Prepared:
     rows[Row.SHARE] = notes[Note.KEPT] / parents
     rows[Row.KEPT] = np.log1p(notes[Note.KEPT]) / 2
     rows[Row.COMMON] = np.log(parents) / 2
+    rows[Row.SINGLE] = parents == 1
+    rows[Row.DEPTH] = np.log(np.maximum(notes[Note.DEPTH], 1))
     rows[Row.SCENT] = notes[Note.SCENT]
     rows[Row.WORD_SCALE] = np.maximum((slots[Slot.WORD :] > 0).sum(axis=0), 1) ** -0.5
     rows[Row.IS_PAGER] = notes[Note.NEXT_PAGE] > 0
@@ -82,6 +83,7 @@ class Model:
         self._fit()
         self.note_weights: Floats = np.zeros(Note.COUNT, np.float32)
         self.note_weights[_NOTED_ROWS] = self._first[: Row.SHARE]
+        self.note_weights[Note.KEPT] = self._first[Row.SHARE]
 
     def value(self, relevance: float) -> float:
         """What a page of this relevance is worth, from 0 to 1."""
@@ -101,14 +103,14 @@ class Model:
         reasons = [(feature.reason, part) for feature, part in zip(FEATURES.values(), parts, strict=True)]
         return [*reasons, (EXPLORATION, float(self._exploration(link)[0]))]
 
-    def learn(self, link: Prepared, value: float, reward: float) -> Lesson:
+    def learn(self, link: Prepared, value: float) -> Lesson:
         tuning, features = self._tuning, self._features(link)
         promised = float(features[: len(CUES)] @ self._first[: len(CUES)])
         expected = tuning.expected_base + tuning.expected_share * promised
-        self.groups.add(link.slots[:, 0], reward - expected, 1)
+        self.groups.add(link.slots[:, 0], value - expected, 1)
         self._products += np.outer(features, features)
-        self._rewards += reward * features
-        self._recent += RECENT * (value - self._recent)
+        self._rewards += value * features
+        self._recent += tuning.recency * (value - self._recent)
         self._fetches += 1
         if self._fetches % FADE_EVERY == 0:
             self._products *= FADE
@@ -155,8 +157,7 @@ class Model:
     def _exploration(self, links: Prepared) -> Floats:
         """Not learned: while nothing pays, regression would only learn that nothing matters."""
         tuning, novelty = self._tuning, self.groups.novelty
-        bonus = tuning.explore_scent * links.rows[Row.SCENT] + tuning.explore_common * links.rows[Row.COMMON]
-        bonus += tuning.explore_host * novelty.take(links.slots[Slot.HOST], mode="wrap")
+        bonus = tuning.explore_scent * links.rows[Row.SCENT] - tuning.explore_near * links.rows[Row.DEPTH]
         bonus += tuning.explore_shape * novelty.take(links.slots[Slot.SHAPE], mode="wrap")
         return bonus * math.exp(-self._recent / tuning.drought)
 

@@ -18,6 +18,8 @@ from focused.records import Link, Queued, Region, Sighting
 MOST_PARENTS = 24  # further pages that link here are not worth a write each
 _LEAST_RISE = 0.05  # nor is a smaller rise in a note
 _LEAST_NEXT_PAGE = 0.1  # marks the link as a next page, however poor the list
+_DEEPEST = 1000
+_READ = [Note.ANCHOR, Note.CONTEXT, Note.ADDRESS, Note.NEXT_PAGE, Note.MENU, Note.BELOW, Note.DEPTH]
 _PAGER = re.compile(r"\W*(?:\d{1,3}|[下后後]一?[页頁]|next(?: page)?|older\b.*|[>»›]+)\W*", re.IGNORECASE)
 
 
@@ -41,21 +43,25 @@ class Mentions(NamedTuple):
 
 
 def read_mentions(topic: Guide, source: Queued, sightings: Sequence[Sighting]) -> Mentions:
-    links, rows, blocks = [], [], []
-    numbers: dict[str, int] = {}
+    links, rows = [], []
     here = groups.folder(source.url)
+    inside = here + "/" if here.count("/") > 2 else "\0"  # all of a site is below its root
     for seen in sightings:
         link = seen.links[0] if len(seen.links) == 1 else max(seen.links, key=lambda it: _merit(topic, it))
-        is_pager = seen.host == source.host and any(_PAGER.fullmatch(it.anchor) for it in seen.links)
-        address = 0.0 if seen.known else address_promise(topic, link.url, source.url)
-        beside = groups.folder(link.url) == here
         links.append(link)
-        rows.append((anchor_promise(topic, link), context_promise(topic, link), address, is_pager, beside))
-        blocks.append(numbers.setdefault(link.block, len(numbers)))
+        rows.append(
+            (
+                anchor_promise(topic, link),
+                context_promise(topic, link),
+                0.0 if seen.known else address_promise(topic, link.url, source.url),
+                seen.host == source.host and any(_PAGER.fullmatch(it.anchor) for it in seen.links),
+                link.region is not Region.CONTENT,
+                groups.folder(link.url).startswith(inside),
+                min(seen.depth, _DEEPEST),
+            )
+        )
     notes = np.zeros((Note.COUNT, len(links)), np.float32)
-    if links:
-        notes[[Note.ANCHOR, Note.CONTEXT, Note.ADDRESS, Note.NEXT_PAGE, Note.BESIDE]] = np.array(rows).T
-        notes[Note.LISTED] = _mean_of_others(notes[Note.ANCHOR], np.array(blocks))
+    notes[_READ] = np.array(rows).reshape(-1, len(_READ)).T
     return Mentions(links, notes)
 
 
@@ -79,18 +85,15 @@ def merge(source: Queued, sightings: Sequence[Sighting], mentions: Mentions) -> 
     old, new = evidence.notes, mentions.notes
     first = old[Note.PARENTS] == 0
     # A menu is on every page of its site, so meeting it again is no further vote.
-    in_content = np.array([link.region is Region.CONTENT for link in mentions.links])
-    votes = first | (in_content & (old[Note.PARENTS] < MOST_PARENTS))
+    votes = first | ((new[Note.MENU] == 0) & (old[Note.PARENTS] < MOST_PARENTS))
     peaks = slice(Note.PARENTS)
     risen = (new[peaks] > old[peaks] + _LEAST_RISE).any(axis=0)
     better = first | (new[Note.STRENGTH] > old[Note.STRENGTH] + _LEAST_RISE / 10)
     old[peaks] = np.where(first, new[peaks], np.maximum(old[peaks], new[peaks]))
-    old[Note.PARENTS : Note.BESIDE] += votes * new[Note.PARENTS : Note.BESIDE]
-    old[Note.BESIDE :, better] = new[Note.BESIDE :, better]
-    if places := np.flatnonzero(better).tolist():
-        links = mentions.links
-        slots = [_slots(links[place], sightings[place].host, source.key, place) for place in places]
-        evidence.slots[:, places] = np.array(slots).T
+    old[Note.PARENTS : Note.MENU] += votes * new[Note.PARENTS : Note.MENU]
+    old[Note.MENU :, better] = new[Note.MENU :, better]
+    old[Note.DEPTH] = new[Note.DEPTH]
+    _regroup(evidence, source.key, sightings, mentions.links, better)
     for place in np.flatnonzero(first).tolist():
         if any(map(stands_in, sightings[place].links)):
             _inherit(evidence, place, source)
@@ -102,12 +105,27 @@ def recall(links: Sequence[Queued]) -> Evidence:
     evidence = Evidence.unpack([link.evidence for link in links])
     for place, link in enumerate(links):
         if not is_ours(link.evidence):
-            evidence.slots[: Slot.TEXT, place] = groups.address_slots(link.url, link.host)
+            evidence.slots[: Slot.PAGE, place] = groups.address_slots(link.url, link.host)
     return evidence
 
 
-def _slots(link: Link, host: str, source: int, place: int) -> tuple[int, ...]:
-    return groups.address_slots(link.url, host) + groups.mention_slots(link, source, place)
+def _regroup(
+    evidence: Evidence,
+    source: int,
+    sightings: Sequence[Sighting],
+    links: list[Link],
+    better: NDArray[np.bool_],
+) -> None:
+    """A link's groups are those of its best mention. Its other page is the latest of the rest."""
+    other_pages = np.where(better, evidence.slots[Slot.PAGE], groups.page_slot(source))
+    if places := np.flatnonzero(better).tolist():
+        slots = [
+            groups.address_slots(links[place].url, sightings[place].host)
+            + groups.mention_slots(links[place], source, place)
+            for place in places
+        ]
+        evidence.slots[:, places] = np.array(slots).T
+    evidence.slots[Slot.OTHER_PAGE] = other_pages
 
 
 def _inherit(evidence: Evidence, place: int, source: Queued) -> None:
@@ -119,13 +137,9 @@ def _inherit(evidence: Evidence, place: int, source: Queued) -> None:
     parent = Evidence.unpack([source.evidence])
     np.maximum(notes, parent.notes[:, 0], out=notes)
     notes[Note.PARENTS :] = parent.notes[Note.PARENTS :, 0]
-    evidence.slots[Slot.TEXT :, place] = parent.slots[Slot.TEXT :, 0]
+    evidence.slots[Slot.PAGE :, place] = parent.slots[Slot.PAGE :, 0]
 
 
 def _merit(topic: Guide, link: Link) -> tuple[float, bool, int]:
     promise = anchor_promise(topic, link)
     return promise, link.region is Region.CONTENT, len(link.anchor) + len(link.label)
-
-
-def _mean_of_others(values: Floats, blocks: NDArray[np.intp]) -> NDArray[np.float64]:
-    return (np.bincount(blocks, values)[blocks] - values) / (np.bincount(blocks)[blocks] + 1)

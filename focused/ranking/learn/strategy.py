@@ -37,19 +37,19 @@ class Learn(Strategy):
         self, source: Queued, page: Page, verdict: Verdict, sightings: Sequence[Sighting]
     ) -> list[Ranked]:
         about = self._about(page, verdict.relevance)
-        mentions = noting.read_mentions(self.topic, source, sightings)
-        promise = mentions.promise(np.array([seen.known is None for seen in sightings], bool))
-        hub = promise / (promise + self._tuning.hub_half)
         # A frameset or a redirecting page is judged by the page that stands in for it.
         if page.text or not any(map(stands_in, page.links)):
-            self._learn(source, about.value, about.value + self._tuning.hub_reward * hub)
+            self._learn(source, about.value)
         if not sightings:
             return []
+        mentions = noting.read_mentions(self.topic, source, sightings)
+        promise = mentions.promise(np.array([seen.known is None for seen in sightings]))
+        hub = promise / (promise + self._tuning.hub_half)
         noting.add_source(mentions.notes, about, hub, self._model.note_weights)
         return self._answer(sightings, mentions.links, noting.merge(source, sightings, mentions))
 
     def missed(self, source: Queued) -> None:
-        self._learn(source, 0.0, 0.0)
+        self._learn(source, 0.0)
 
     def pick(self, ready: Callable[[str], bool]) -> int | None:
         key = self._head.take(ready)
@@ -94,12 +94,12 @@ class Learn(Strategy):
         value, scent = self._model.value(relevance), relevance**SCENT_POWER
         return noting.Source(value, scent, title, self._history.company(page.links))
 
-    def _learn(self, source: Queued, value: float, reward: float) -> None:
+    def _learn(self, source: Queued, value: float) -> None:
         hub = self._history.get(source.source)
         if hub and hub.lesson:
             self._model.credit(hub.lesson, self._tuning.credit * hub.add_find(value))
         # A seed was not chosen by its cues, so it says nothing of them.
-        lesson = self._model.learn(prepare(noting.recall([source])), value, reward) if source.depth else None
+        lesson = self._model.learn(prepare(noting.recall([source])), value) if source.depth else None
         self._history.add(source.key, Fetch(value, lesson))
         self._head.outdate()
 
