@@ -13,7 +13,7 @@ from focused.errors import InputError
 _COMMENT = re.compile(r"(?:^|\s)[#＃].*")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _HEAD = re.compile(r"(?:[^/／]*[/／]{2})?[^/?#]*")  # up to the path, where full-width forms are never meant
-_HOST = re.compile(r"[\w-]+(\.[\w-]+)*\.?|\[[0-9a-f:.]+\]")
+_HOST = re.compile(r"[\w-]+(\.[\w-]+)*\.?|[0-9a-f:.]+")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\x1a"))
 _TRIMMED = " \t\u3000\xa0\"'“”‘’<>,，;；"
 
