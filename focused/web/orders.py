@@ -81,7 +81,7 @@ def _page_key(store: Store, value: Any) -> int:
 
 def pending(store: Store) -> list[dict[str, Any]]:
     """The orders that the job has not carried out yet, the oldest first."""
-    return [{"kind": kind} | _as_given(store, kind, value) for _, kind, value in store.notes.orders()]
+    return [{"kind": kind} | _as_given(store, kind, value) for _, kind, value in store.notes.pending_orders()]
 
 
 def _as_given(store: Store, kind: str, value: Any) -> dict[str, Any]:
@@ -93,6 +93,6 @@ def _as_given(store: Store, kind: str, value: Any) -> dict[str, Any]:
 def marks_given(store: Store) -> dict[int, dict[str, bool]]:
     """Each mark by its page's key, whether the job has learned from it or not yet."""
     # Orders are read first: one that is obeyed between the two reads is then seen twice, and not missed.
-    waiting = [value for _, kind, value in store.notes.orders() if kind == "mark"]
+    waiting = [value for _, kind, value in store.notes.pending_orders() if kind == "mark"]
     learned = {key: {"relevant": relevant, "pending": False} for key, relevant in marks(store).items()}
     return learned | {int(mark["key"]): {"relevant": mark["relevant"], "pending": True} for mark in waiting}

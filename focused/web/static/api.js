@@ -48,7 +48,10 @@ export function poll(signal, seconds, load, show, fail) {
   async function refresh() {
     clearTimeout(timer);
     const turn = ++latest;
-    const [data, error] = await load().then((value) => [value], (cause) => [null, cause]);
+    const [data, error] = await load().then(
+      (value) => [value],
+      (cause) => [null, cause],
+    );
     if (signal.aborted || turn !== latest) return;
     if (!error) show(data);
     else if (error.status) fail(error); // Without an answer the last figures stay, under a banner.

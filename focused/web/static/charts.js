@@ -10,8 +10,12 @@ const RECENT_POINTS = 5;
 const ROUND_SECONDS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 43200, 86400];
 
 const total = (points, name) => points.reduce((sum, point) => sum + point[name], 0);
-const harvest = (points) => (total(points, "fetched") ? total(points, "kept") / total(points, "fetched") : null);
-const perSecond = (name) => (point) => point[name] / point.seconds;
+const harvest = (points) =>
+  total(points, "fetched") ? total(points, "kept") / total(points, "fetched") : null;
+
+// The last point may hold only part of a second, and would show as a fall in speed.
+const perSecond = (name) => (point, index, points) =>
+  points.length > FEW_POINTS && index === points.length - 1 ? null : point[name] / point.seconds;
 
 const CHARTS = [
   {
@@ -20,7 +24,8 @@ const CHARTS = [
     top: 1,
     lines: {
       "chart.soFar": (_, index, points) => harvest(points.slice(0, index + 1)),
-      "chart.lately": (_, index, points) => harvest(points.slice(Math.max(0, index + 1 - RECENT_POINTS), index + 1)),
+      "chart.lately": (_, index, points) =>
+        harvest(points.slice(Math.max(0, index + 1 - RECENT_POINTS), index + 1)),
     },
   },
   { title: "chart.speed", format: count, lines: { kept: perSecond("kept"), fetched: perSecond("fetched") } },
@@ -32,7 +37,10 @@ const colour = (name) => getComputedStyle(document.documentElement).getPropertyV
 /** Returns the charts' element, and a function that shows a history in them. */
 export function charts(signal) {
   const parts = CHARTS.map((kind) => chart(kind, signal));
-  const element = h("div.columns", parts.map((part) => part.element));
+  const element = h(
+    "div.columns",
+    parts.map((part) => part.element),
+  );
   return { element, show: ({ points }) => parts.forEach((part) => part.show(points)) };
 }
 
@@ -52,20 +60,29 @@ function chart(kind, signal) {
     drawn.data.datasets = datasets(kind, points);
     drawn.options = options(kind, points);
     drawn.update("none");
-    const latest = drawn.data.datasets.map(({ label, data }) => `${label} ${kind.format(data.at(-1).y ?? 0)}`);
+    const latest = drawn.data.datasets.map(
+      ({ label, data }) => `${label} ${kind.format(data.findLast(({ y }) => y != null)?.y ?? 0)}`,
+    );
     canvas.ariaLabel = `${t(kind.title)}: ${latest.join(", ")}`;
   }
-  return { element: h("figure.card.stack.tight", h("h2", t(kind.title)), h("div.chart", canvas, waiting)), show };
+  return {
+    element: h("figure.card.stack.tight", h("h2", t(kind.title)), h("div.chart", canvas, waiting)),
+    show,
+  };
 }
 
 function datasets(kind, points) {
   return Object.entries(kind.lines).map(([name, valueOf], order) => ({
     label: t(name),
-    data: points.map((point, index) => ({ x: point.elapsed, y: valueOf(point, index, points), time: point.time })),
-    borderColor: colour(order ? "edge" : "accent"),
-    backgroundColor: order ? colour("edge") : `${colour("accent")}1c`,
+    data: points.map((point, index) => ({
+      x: point.elapsed,
+      y: valueOf(point, index, points),
+      time: point.time,
+    })),
+    borderColor: colour(order ? "soft" : "accent"),
+    backgroundColor: order ? colour("soft") : `${colour("accent")}1c`,
     fill: !order,
-    borderWidth: order ? 1.5 : 2,
+    borderWidth: order ? 1 : 2,
     pointRadius: points.length <= FEW_POINTS ? 2 : 0,
     cubicInterpolationMode: "monotone",
     spanGaps: true,
@@ -99,7 +116,13 @@ function options(kind, points) {
         max: kind.top,
         grid: { color: colour("line"), drawTicks: false },
         border: { display: false },
-        ticks: { ...ticks, padding: 6, maxTicksLimit: TICKS, stepSize: kind.top && kind.top / (TICKS - 1), callback: kind.format },
+        ticks: {
+          ...ticks,
+          padding: 6,
+          maxTicksLimit: TICKS,
+          stepSize: kind.top && kind.top / (TICKS - 1),
+          callback: kind.format,
+        },
       },
     },
     plugins: {

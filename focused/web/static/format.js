@@ -4,7 +4,8 @@ import { language } from "./language.js";
 
 const UNITS = ["B", "KB", "MB", "GB", "TB"];
 
-export const count = (value) => value.toLocaleString(language, { maximumFractionDigits: value < 100 ? 1 : 0 });
+export const count = (value) =>
+  value.toLocaleString(language, { maximumFractionDigits: value < 100 ? 1 : 0 });
 export const percent = (share) => `${Math.round(share * 100)}%`;
 export const score = (value) => value.toFixed(2);
 export const signed = (value) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
@@ -22,7 +23,8 @@ export function moment(time) {
 export function clock(total) {
   const seconds = Math.round(total);
   const two = (value) => String(Math.floor(value) % 60).padStart(2, "0");
-  const start = seconds < 3600 ? Math.floor(seconds / 60) : `${Math.floor(seconds / 3600)}:${two(seconds / 60)}`;
+  const start =
+    seconds < 3600 ? Math.floor(seconds / 60) : `${Math.floor(seconds / 3600)}:${two(seconds / 60)}`;
   return `${start}:${two(seconds)}`;
 }
 

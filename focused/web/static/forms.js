@@ -20,7 +20,10 @@ export const lines = (rows, attributes = {}, text = "") =>
   h("textarea", { rows, spellcheck: "false", autocapitalize: "off", ...attributes }, text);
 
 export function select(options, chosen) {
-  return h("select", options.map(([value, text]) => h("option", { value, selected: value === chosen }, text)));
+  return h(
+    "select",
+    options.map(([value, text]) => h("option", { value, selected: value === chosen }, text)),
+  );
 }
 
 export const valuesOf = (element) =>

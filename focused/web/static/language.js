@@ -28,4 +28,5 @@ export function said(text) {
   return text;
 }
 
-export const sentence = (text) => said(text).replace(/^[a-z]+\b(?![.:/]\S)/, (word) => word[0].toUpperCase() + word.slice(1));
+export const sentence = (text) =>
+  said(text).replace(/^[a-z]+\b(?![.:/]\S)/, (word) => word[0].toUpperCase() + word.slice(1));

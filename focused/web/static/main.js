@@ -25,18 +25,32 @@ function place() {
 
 function viewAt([section, name]) {
   if (section === "jobs" && name) return job;
-  return new Map([["", jobs], ["new", create], ["search", search]]).get(section) ?? lost;
+  return (
+    new Map([
+      ["", jobs],
+      ["new", create],
+      ["search", search],
+    ]).get(section) ?? lost
+  );
 }
 
 const lost = () => empty("lost", h("a.button", { href: "#/" }, t("jobs")));
 
 function header(section) {
   const link = (href, name, current) => h("a", { href, "aria-current": current && "page" }, t(name));
-  const onclick = () => (switchLanguage(), show());
+  function onclick() {
+    switchLanguage();
+    show();
+  }
   return h(
     "div",
     h("button.skip", { onclick: () => main.focus() }, t("skip")),
-    h("a.brand", { href: "#/" }, h("img", { src: "static/icon.svg", alt: "", width: 24, height: 24 }), "focused"),
+    h(
+      "a.brand",
+      { href: "#/" },
+      h("img", { src: "static/icon.svg", alt: "", width: 24, height: 24 }),
+      "focused",
+    ),
     h("nav", link("#/", "jobs", section !== "search"), link("#/search", "search", section === "search")),
     h("button.quiet.slim", { onclick, lang: language === "en" ? "zh-CN" : "en" }, t("otherLanguage")),
   );
@@ -66,7 +80,8 @@ function navigate() {
 }
 
 function shortcut(event) {
-  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input, textarea, select")) return;
+  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input, textarea, select"))
+    return;
   event.preventDefault();
   const box = main.querySelector("input[name=q]");
   if (box) box.focus();

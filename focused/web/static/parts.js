@@ -5,7 +5,15 @@ import { h } from "./dom.js";
 import { count, readable, signed } from "./format.js";
 import { said, sentence, t } from "./language.js";
 
-const TONES = { running: "good", starting: "good", kept: "good", paused: "warn", failed: "bad", killed: "bad", unreadable: "bad" };
+const TONES = {
+  running: "good",
+  starting: "good",
+  kept: "good",
+  paused: "warn",
+  failed: "bad",
+  killed: "bad",
+  unreadable: "bad",
+};
 const TOAST_MILLISECONDS = 5000;
 let toastTimer;
 
@@ -37,13 +45,19 @@ export function chips(pairs, format = signed) {
 
 export function bars(pairs, format = count) {
   const largest = Math.max(...pairs.map(([, value]) => Math.abs(value))) || 1;
-  const bar = (value) => h(value < 0 ? "meter.against" : "meter", { value: Math.abs(value) / largest, "aria-hidden": "true" });
-  return h("ul.bars", pairs.map(([label, value]) => h("li", h("span", label), h("b", format(value)), bar(value))));
+  const bar = (value) =>
+    h(value < 0 ? "meter.against" : "meter", { value: Math.abs(value) / largest, "aria-hidden": "true" });
+  return h(
+    "ul.bars",
+    pairs.map(([label, value]) => h("li", h("span", label), h("b", format(value)), bar(value))),
+  );
 }
 
 /** `columns` are [heading, cell of a row, whether it is a number]. */
 export function table(rows, keyOf, columns) {
-  const headings = columns.map(([heading, , number]) => h(number ? "th.number" : "th", { scope: "col" }, heading));
+  const headings = columns.map(([heading, , number]) =>
+    h(number ? "th.number" : "th", { scope: "col" }, heading),
+  );
   const cells = (row) =>
     columns.map(([heading, cell, number]) =>
       h(number ? "td.number" : "td", { "data-label": typeof heading === "string" && heading }, cell(row)),

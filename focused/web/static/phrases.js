@@ -49,7 +49,10 @@ export const PHRASES = [
   [/^no connection$/, "无法连接"],
   [/^no answer in time$/, "响应超时"],
   [/^robots\.txt gave (.+)$/, "robots.txt 返回 $1"],
-  [/^no (?:seed|host) could be reached: (\S+) \((.+)\), and (\d+) more$/, "无法访问 $1（$2）及另外 $3 个主机"],
+  [
+    /^no (?:seed|host) could be reached: (\S+) \((.+)\), and (\d+) more$/,
+    "无法访问 $1（$2）及另外 $3 个主机",
+  ],
   [/^no (?:seed|host) could be reached: (\S+) \((.+)\)$/, "无法访问 $1（$2）"],
   [/^every seed is outside the limits; (\S+): \w+: (.+)$/, "所有种子网址都在抓取范围之外：$2"],
   [/^relevance (\S+) is below FOCUSED_THRESHOLD=(\S+)$/, "相关度 $1 低于当时的阈值 $2"],

@@ -4,7 +4,10 @@ export const STRINGS = {
   // Everywhere
   otherLanguage: ["中文", "English"],
   skip: ["Skip to content", "跳到正文"],
-  offline: ["The console does not answer. What you see may be out of date.", "无法连接控制台，当前显示的内容可能已过时。"],
+  offline: [
+    "The console does not answer. What you see may be out of date.",
+    "无法连接控制台，当前显示的内容可能已过时。",
+  ],
   comma: [", ", "、"],
   pager: ["More results", "翻页"],
   previous: ["Previous", "上一页"],
@@ -14,7 +17,10 @@ export const STRINGS = {
   "lost.text": ["The link may be mistyped.", "链接可能有误。"],
   signIn: ["Sign in", "登录"],
   token: ["Token", "令牌"],
-  "token.hint": ["The value of FOCUSED_TOKEN where the console was started.", "启动控制台时环境变量 FOCUSED_TOKEN 的值。"],
+  "token.hint": [
+    "The value of FOCUSED_TOKEN where the console was started.",
+    "启动控制台时环境变量 FOCUSED_TOKEN 的值。",
+  ],
 
   // Jobs
   jobs: ["Jobs", "任务"],
@@ -60,11 +66,17 @@ export const STRINGS = {
   noLimit: ["No limit", "不限"],
   fixed: ["Fixed by whoever started the console.", "已在启动控制台时固定。"],
   page_limit: ["Page limit", "页数上限"],
-  "page_limit.hint": ["Stop after about this many fetches. You can go on later.", "抓取约这么多页后停止，之后可以继续。"],
+  "page_limit.hint": [
+    "Stop after about this many fetches. You can go on later.",
+    "抓取约这么多页后停止，之后可以继续。",
+  ],
   depth: ["Depth limit", "深度上限"],
   "depth.hint": ["How many links away from a seed.", "距种子网址最多几层链接。"],
   threshold: ["Threshold", "阈值"],
-  "threshold.hint": ["From 0 to 1. Pages of lower relevance are dropped. ", "0 到 1，相关度低于此值的页面将被丢弃。"],
+  "threshold.hint": [
+    "From 0 to 1. Pages of lower relevance are dropped. ",
+    "0 到 1，相关度低于此值的页面将被丢弃。",
+  ],
   domains: ["Domains", "域名范围"],
   "domains.hint": ["By default, those of the seeds.", "默认为种子网址所在的域名。"],
   strategy: ["Strategy", "抓取策略"],
@@ -94,7 +106,10 @@ export const STRINGS = {
   startAgain: ["Start again", "继续抓取"],
   recrawl: ["Look for new pages", "查找新页面"],
   "recrawl.hint": ["Revisit the lists, and fetch what is new on them", "重新访问列表页，抓取新增的内容"],
-  "checkpoint.asked": ["Requested. The overview shows the checkpoint once it is done.", "已请求保存检查点，完成后会显示在概览中。"],
+  "checkpoint.asked": [
+    "Requested. The overview shows the checkpoint once it is done.",
+    "已请求保存检查点，完成后会显示在概览中。",
+  ],
   "checkpoint.last": ["Last checkpoint: {0}", "最近的检查点：{0}"],
   "stop.asked": ["The crawl will stop once its open requests end.", "当前请求结束后，抓取即会停止。"],
   "sent.alive": ["Sent to the crawl.", "已发送给正在运行的任务。"],
@@ -140,7 +155,10 @@ export const STRINGS = {
     "“最新”中也会列出被丢弃的页面。如果其中有想要的内容，请补充引导词或降低阈值。",
   ],
   "noPages.latest.title": ["No page has been read", "还没有读取任何页面"],
-  "noPages.latest.text": ["“Hosts” shows what the crawl is waiting for.", "可在“主机”中查看任务正在等待什么。"],
+  "noPages.latest.text": [
+    "“Hosts” shows what the crawl is waiting for.",
+    "可在“主机”中查看任务正在等待什么。",
+  ],
   untitled: ["(no title)", "（无标题）"],
   "relevance.is": ["Relevance {0}", "相关度 {0}"],
   mark: ["Mark this page", "标注此页面"],
@@ -162,12 +180,18 @@ export const STRINGS = {
   noWords: ["It has none of the topic's words.", "页面中没有出现主题词。"],
   "priority.is": ["Priority {0}", "优先级 {0}"],
   path: ["Path from the seed", "从种子到此的路径"],
-  place: ["At place {0} by priority. A host's delay may let later links go first.", "按优先级排在第 {0} 位。受主机访问间隔影响，靠后的链接可能先被抓取。"],
+  place: [
+    "At place {0} by priority. A host's delay may let later links go first.",
+    "按优先级排在第 {0} 位。受主机访问间隔影响，靠后的链接可能先被抓取。",
+  ],
   published: ["Published {0}", "发布于 {0}"],
   fetchedAt: ["Fetched {0}", "抓取于 {0}"],
   listed: ["Links in its content", "正文区域的链接"],
   "noText.title": ["No stored text", "没有保存的正文"],
-  "noText.text": ["The job knows this address, but has read no page from it.", "任务已发现此网址，但没有从中读取到页面。"],
+  "noText.text": [
+    "The job knows this address, but has read no page from it.",
+    "任务已发现此网址，但没有从中读取到页面。",
+  ],
   "link.queued": ["Queued", "待抓取"],
   "link.refused": ["Refused", "已拒绝"],
   "link.waiting": ["To be tried again", "等待重试"],
@@ -197,7 +221,10 @@ export const STRINGS = {
   "noHosts.text": ["They appear as soon as the seeds are queued.", "种子网址入队后即会显示。"],
   "noSuchHost.title": ["No host has that name", "没有匹配的主机"],
   "noSuchHost.text": ["Hosts outside the job's domains are not listed.", "任务域名范围之外的主机不会列出。"],
-  "frontier.text": ["The best {0} of {1} queued links. A host's delay may let later ones go first.", "共 {1} 个待抓取链接，以下是优先级最高的 {0} 个。受主机访问间隔影响，靠后的链接可能先被抓取。"],
+  "frontier.text": [
+    "The best {0} of {1} queued links. A host's delay may let later ones go first.",
+    "共 {1} 个待抓取链接，以下是优先级最高的 {0} 个。受主机访问间隔影响，靠后的链接可能先被抓取。",
+  ],
   link: ["Link", "链接"],
   priority: ["Priority", "优先级"],
   atDepth: ["Depth", "深度"],
@@ -205,14 +232,23 @@ export const STRINGS = {
   goesFirst: ["Seeds and redirects go first.", "种子和重定向优先抓取。"],
   noReasons: ["Nothing speaks for or against it.", "没有加分或减分的线索。"],
   "noLinks.title": ["The frontier is empty", "队列已空"],
-  "noLinks.text": ["No link is ready to be fetched. To go further, add seeds under “Steer”.", "没有可抓取的链接。如需继续，可在“调整”中添加种子。"],
+  "noLinks.text": [
+    "No link is ready to be fetched. To go further, add seeds under “Steer”.",
+    "没有可抓取的链接。如需继续，可在“调整”中添加种子。",
+  ],
 
   // Steering
   "words.change": ["The queue is ranked afresh.", "修改后队列将重新排序。"],
   "threshold.change": ["Pages already fetched keep their verdicts.", "已抓取页面的结果不变。"],
   moreSeeds: ["More seeds", "更多种子网址"],
-  "moreSeeds.hint": ["One address a line. They are fetched first. Without a scheme, https is assumed.", "每行一个网址，将被优先抓取。未写协议时按 https 处理。"],
-  "host.hint": ["No more is fetched from exactly this name. Pages already kept stay.", "不再抓取此主机（不含其子域名），已保留的页面不受影响。"],
+  "moreSeeds.hint": [
+    "One address a line. They are fetched first. Without a scheme, https is assumed.",
+    "每行一个网址，将被优先抓取。未写协议时按 https 处理。",
+  ],
+  "host.hint": [
+    "No more is fetched from exactly this name. Pages already kept stay.",
+    "不再抓取此主机（不含其子域名），已保留的页面不受影响。",
+  ],
   blocked: ["Blocked hosts", "已屏蔽的主机"],
 
   // Search
@@ -235,9 +271,15 @@ export const STRINGS = {
   hits: ["{0} pages", "找到 {0} 个页面"],
   oneHit: ["1 page", "找到 1 个页面"],
   "noQuery.title": ["Search what your jobs have kept", "搜索任务保留的页面"],
-  "noQuery.text": ["Put a phrase in quotes, and a minus before a word to leave it out: \"招生简章\" -博士", "用引号搜索完整短语，在词前加减号可将其排除，例如：\"招生简章\" -博士"],
+  "noQuery.text": [
+    'Put a phrase in quotes, and a minus before a word to leave it out: "招生简章" -博士',
+    '用引号搜索完整短语，在词前加减号可将其排除，例如："招生简章" -博士',
+  ],
   "noHits.title": ["No page matches", "没有找到匹配的页面"],
-  "noHits.text": ["Try fewer words, or clear the filters. Only kept pages are searched.", "请减少关键词或清除筛选条件。只有保留的页面才能被搜索到。"],
+  "noHits.text": [
+    "Try fewer words, or clear the filters. Only kept pages are searched.",
+    "请减少关键词或清除筛选条件。只有保留的页面才能被搜索到。",
+  ],
 
   // Rules
   "rule.kept": ["Kept", "已保留"],

@@ -36,8 +36,18 @@ function fields({ strategies, fixed }) {
     field("strategy", t("strategy"), select(strategies.map((name) => [name, t(`strategy.${name}`)]))),
   );
   return [
-    field("seeds", t("seeds"), lines(4, { required: true, placeholder: "https://www.example.edu.cn/" }), t("seeds.hint")),
-    field("words", t("words"), lines(3, { placeholder: "招生:3, 录取:2, 培训广告:-2" }), `${t("words.hint")}${t("words.none")}`),
+    field(
+      "seeds",
+      t("seeds"),
+      lines(4, { required: true, placeholder: "https://www.example.edu.cn/" }),
+      t("seeds.hint"),
+    ),
+    field(
+      "words",
+      t("words"),
+      lines(3, { placeholder: "招生:3, 录取:2, 培训广告:-2" }),
+      `${t("words.hint")}${t("words.none")}`,
+    ),
     field("name", t("name"), h("input", { maxlength: 60, autocomplete: "off" }), t("name.hint")),
     h("details", h("summary", t("limits")), limits),
   ];

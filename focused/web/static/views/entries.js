@@ -30,7 +30,11 @@ export function entries(job, pages, give, excerpt = "p.excerpt.clamped") {
         h(
           "div.row",
           outcomeBadge(page.outcome),
-          facts(t("relevance.is", score(page.relevance)), page.published, page.mark?.pending && t("mark.pending")),
+          facts(
+            t("relevance.is", score(page.relevance)),
+            page.published,
+            page.mark?.pending && t("mark.pending"),
+          ),
           chips(page.reasons.slice(0, REASONS_SHOWN)),
         ),
       ),

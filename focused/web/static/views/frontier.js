@@ -8,20 +8,27 @@ import { address, chips, empty, pageHref, table } from "../parts.js";
 const LIMIT = 30;
 const REASONS_SHOWN = 3;
 
-export function frontier({ name, follow }) {
+export function frontier(live) {
   const list = h("div.stack");
-  const link = ({ url, anchor, via }) => [h("h3", h("a", { href: pageHref(name, url) }, anchor || t(`via.${via}`))), address(url)];
+  const link = ({ url, anchor, via }) => [
+    h("h3", h("a", { href: pageHref(live.name, url) }, anchor || t(`via.${via}`))),
+    address(url),
+  ];
   const why = ({ priority, reasons }) =>
-    chips(reasons.slice(0, REASONS_SHOWN)) || h("span.small.soft", t(priority == null ? "goesFirst" : "noReasons"));
+    chips(reasons.slice(0, REASONS_SHOWN)) ||
+    h("span.small.soft", t(priority == null ? "goesFirst" : "noReasons"));
   const columns = [
     [t("link"), link],
     [t("priority"), ({ priority }) => (priority == null ? "–" : score(priority)), true],
     [t("atDepth"), ({ depth }) => String(depth), true],
     [t("why"), why],
   ];
-  follow(list, "frontier", { limit: LIMIT }, ({ total, links }) =>
+  live.follow(list, "frontier", { limit: LIMIT }, ({ total, links }) =>
     links.length
-      ? [h("p.soft", t("frontier.text", count(links.length), count(total))), table(links, ({ url }) => url, columns)]
+      ? [
+          h("p.soft", t("frontier.text", count(links.length), count(total))),
+          table(links, ({ url }) => url, columns),
+        ]
       : empty("noLinks"),
   );
   return list;

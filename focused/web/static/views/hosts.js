@@ -8,18 +8,30 @@ import { action, badge, empty, jobHref, pager, table } from "../parts.js";
 const LIMIT = 50;
 const SECONDS = 2;
 
-export function hosts({ name, values, order, follow, state }) {
+export function hosts(live, values) {
   const list = h("div.stack");
   let offset = Number(values.offset) || 0;
-  const oninput = () => ((offset = 0), refresh());
-  const box = h("input", { type: "search", value: values.q, placeholder: t("hosts.filter"), "aria-label": t("hosts.filter"), oninput });
-  const refresh = follow(list, "hosts", () => ({ q: box.value, limit: LIMIT, offset }), render, SECONDS);
+  function oninput() {
+    offset = 0;
+    refresh();
+  }
+  const box = h("input", {
+    type: "search",
+    value: values.q,
+    placeholder: t("hosts.filter"),
+    "aria-label": t("hosts.filter"),
+    oninput,
+  });
+  const refresh = live.follow(list, "hosts", () => ({ q: box.value, limit: LIMIT, offset }), render, SECONDS);
 
   function render(data) {
     if (!data.hosts.length) return empty(box.value ? "noSuchHost" : "noHosts");
     const queued = (host) => count(host.queued) + (host.queued < data.most_counted ? "" : "+");
     const columns = [
-      [t("host"), (host) => [h("h3", host.host), h("div.small.soft", doing(host, state() === "running"))]],
+      [
+        t("host"),
+        (host) => [h("h3", host.host), h("div.small.soft", doing(host, live.latest?.state === "running"))],
+      ],
       [t("fetched"), (host) => count(host.fetched), true],
       [t("kept"), (host) => count(host.kept), true],
       [t("harvest"), (host) => (host.fetched ? percent(host.kept / host.fetched) : "–"), true],
@@ -29,13 +41,17 @@ export function hosts({ name, values, order, follow, state }) {
     ];
     return [
       table(data.hosts, (host) => host.host, columns),
-      pager(offset, LIMIT, offset + LIMIT < data.total, (at) => jobHref(name, "hosts", { q: box.value, offset: at })),
+      pager(offset, LIMIT, offset + LIMIT < data.total, (at) =>
+        jobHref(live.name, "hosts", { q: box.value, offset: at }),
+      ),
     ];
   }
 
   function blockButton({ host, blocked }) {
     const kind = blocked ? "unblock" : "block";
-    return action("button.slim", t(kind), () => order(kind, { host }), { "aria-label": `${t(kind)} ${host}` });
+    return action("button.slim", t(kind), () => live.order(kind, { host }), {
+      "aria-label": `${t(kind)} ${host}`,
+    });
   }
   return h("div.stack", box, list);
 }

@@ -17,14 +17,24 @@ export function jobs({ signal }) {
     above.hidden = !data.jobs.length;
     update(list, data.jobs.length ? listed(data.jobs) : empty("noJobs", start()));
   }
-  poll(signal, () => SECONDS, () => get("jobs"), show, (error) => update(list, failure(error)));
+  poll(
+    signal,
+    () => SECONDS,
+    () => get("jobs"),
+    show,
+    (error) => update(list, failure(error)),
+  );
   return h("div.stack", h("div.row.apart", h("h1", t("jobs")), above), list);
 }
 
 function listed(rows) {
   const name = (job) => [
     h("h2", h("a", { href: jobHref(job.name) }, job.name)),
-    facts(...Object.keys(job.words).filter((word) => job.words[word] > 0).slice(0, WORDS_SHOWN)),
+    facts(
+      ...Object.keys(job.words)
+        .filter((word) => job.words[word] > 0)
+        .slice(0, WORDS_SHOWN),
+    ),
   ];
   return table(rows, (job) => job.name, [
     [t("job"), name],

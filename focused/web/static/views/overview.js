@@ -8,11 +8,11 @@ import { bars, card, facts } from "../parts.js";
 
 const CHART_SECONDS = 2;
 
-export function overview({ signal, follow, watch }) {
+export function overview(live) {
   const [top, trouble, tallies] = [h("div.card.stack.tight"), h("div"), h("div.columns")];
-  const course = charts(signal);
-  follow(trouble, "history", {}, course.show, CHART_SECONDS);
-  watch((job) => {
+  const course = charts(live.signal);
+  live.follow(trouble, "history", {}, course.show, CHART_SECONDS);
+  live.watch((job) => {
     const checkpoint = job.checkpoints.length > 0 && t("checkpoint.last", moment(job.checkpoints.at(-1)));
     update(top, figures(job), (job.alive || checkpoint) && facts(job.alive && activity(job), checkpoint));
     update(
@@ -38,7 +38,10 @@ function figures(job) {
     speed: job.rate == null ? "–" : t("perSecond", count(job.rate)),
     downloaded: size(job.bytes),
   };
-  return h("dl.figures", Object.entries(values).map(([name, value]) => h("div", h("dt", t(name)), h("dd", value))));
+  return h(
+    "dl.figures",
+    Object.entries(values).map(([name, value]) => h("div", h("dt", t(name)), h("dd", value))),
+  );
 }
 
 function tally(name, counts, label) {

@@ -9,18 +9,29 @@ import { markButtons, titleOf } from "./entries.js";
 const REASONS_SHOWN = 10;
 const SECONDS = 10; // Finding a link's place means counting the queue before it.
 
-export function page({ name, values, order, follow }) {
+export function page(live, values) {
   const view = h("div");
-  const give = (url, relevant) => order("mark", { url, relevant });
+  const give = (url, relevant) => live.order("mark", { url, relevant });
   const render = (it) =>
-    h("div.with-side", text(it), h("div.stack", verdict(it, give), it.priority != null && priority(it), path(name, it.chain)));
-  follow(view, "page", { url: values.url }, render, SECONDS);
+    h(
+      "div.with-side",
+      text(it),
+      h("div.stack", verdict(it, give), it.priority != null && priority(it), path(live.name, it.chain)),
+    );
+  live.follow(view, "page", { url: values.url }, render, SECONDS);
   return view;
 }
 
 function text({ url, item, listed }) {
   const heading = h("h2", item ? titleOf(item) : t("noText.title"));
-  const about = item && facts(item.published && t("published", item.published), item.content_type, item.language, t("fetchedAt", moment(item.fetched_at)));
+  const about =
+    item &&
+    facts(
+      item.published && t("published", item.published),
+      item.content_type,
+      item.language,
+      t("fetchedAt", moment(item.fetched_at)),
+    );
   return h(
     "article.card.stack",
     h("div.stack.tight", heading, h("p.small.excerpt", outside(url, readable(url))), about),
@@ -38,7 +49,15 @@ function verdict(it, give) {
       h("div.row", state, it.rule && outcomeBadge(it.rule)),
       it.detail && h("p.small.soft.excerpt", sentence(it.detail)),
       it.place && h("p.small.soft", t("place", count(it.place))),
-      it.item && h("p", t(it.threshold == null ? "relevance.is" : "relevance.against", score(it.item.relevance), it.threshold)),
+      it.item &&
+        h(
+          "p",
+          t(
+            it.threshold == null ? "relevance.is" : "relevance.against",
+            score(it.item.relevance),
+            it.threshold,
+          ),
+        ),
     ),
     it.item && (it.reasons.length ? shares(it.reasons) : h("p.small.soft", t("noWords"))),
     it.item && markButtons(it.url, it.mark, give),
@@ -46,7 +65,11 @@ function verdict(it, give) {
   );
 }
 
-const shares = (reasons) => bars(reasons.slice(0, REASONS_SHOWN).map(([reason, share]) => [said(reason), share]), signed);
+const shares = (reasons) =>
+  bars(
+    reasons.slice(0, REASONS_SHOWN).map(([reason, share]) => [said(reason), share]),
+    signed,
+  );
 
 function priority(it) {
   return card(

@@ -8,7 +8,7 @@ import { entries } from "./entries.js";
 
 const LIMIT = 10;
 
-export function review({ name, order, follow, watch }) {
+export function review(live) {
   const [list, progress] = [h("div", { tabindex: -1 }), h("p.soft")];
   const marked = new Set();
   let offered = [];
@@ -17,19 +17,22 @@ export function review({ name, order, follow, watch }) {
   function render({ pages }) {
     const fresh = pages.filter((page) => !offered.some(({ url }) => url === page.url));
     offered = [...offered, ...fresh].filter(({ url }) => !marked.has(url)).slice(0, LIMIT);
-    return offered.length ? entries(name, offered, give, "p.excerpt") : empty("noReview");
+    return offered.length ? entries(live.name, offered, give, "p.excerpt") : empty("noReview");
   }
 
   async function give(url, relevant) {
     const place = offered.findIndex((page) => page.url === url);
     marked.add(url);
-    await order("mark", { url, relevant }).catch((error) => (marked.delete(url), Promise.reject(error)));
+    await live.order("mark", { url, relevant }).catch((error) => {
+      marked.delete(url);
+      throw error;
+    });
     toast(t(relevant ? "marked.relevant" : "marked.irrelevant"));
     const groups = list.querySelectorAll("[role=group]");
     (groups[Math.min(place, groups.length - 1)]?.firstChild ?? list).focus({ preventScroll: true });
   }
 
-  follow(list, "pages", { order: "uncertain", limit: LIMIT }, render);
-  watch((job) => update(progress, t("review.text", count(job.marked))));
+  live.follow(list, "pages", { order: "uncertain", limit: LIMIT }, render);
+  live.watch((job) => update(progress, t("review.text", count(job.marked))));
   return h("div.stack", progress, list);
 }

@@ -34,12 +34,27 @@ function question(asked, reload) {
     if (location.hash === href) reload();
     else location.hash = href;
   }
-  const box = h("input", { type: "search", name: "q", value: asked.q, required: true, autofocus: !asked.q, "aria-label": t("search") });
+  const box = h("input", {
+    type: "search",
+    name: "q",
+    value: asked.q,
+    required: true,
+    autofocus: !asked.q,
+    "aria-label": t("search"),
+  });
   const filters = h(
     "div.filters",
     field("job", t("job"), jobChoice(asked.job)),
-    field("site", t("site"), h("input", { value: asked.site, placeholder: "example.edu.cn", autocapitalize: "off" })),
-    field("type", t("type"), select([["", t("any")], ...TYPES.map((type) => [type, t(`type.${type}`)])], asked.type)),
+    field(
+      "site",
+      t("site"),
+      h("input", { value: asked.site, placeholder: "example.edu.cn", autocapitalize: "off" }),
+    ),
+    field(
+      "type",
+      t("type"),
+      select([["", t("any")], ...TYPES.map((type) => [type, t(`type.${type}`)])], asked.type),
+    ),
     field("after", t("after"), h("input", { type: "date", value: asked.after })),
     field("before", t("before"), h("input", { type: "date", value: asked.before })),
   );
@@ -53,8 +68,12 @@ function question(asked, reload) {
 
 function jobChoice(chosen) {
   const choice = select([["", t("allJobs")], ...(chosen ? [[chosen, chosen]] : [])], chosen);
-  const others = ({ jobs }) => jobs.filter(({ name }) => name !== chosen).map(({ name }) => new Option(name, name));
-  get("jobs").then((data) => choice.append(...others(data)), () => {}); // A search will meet the same fault, and show it.
+  const others = ({ jobs }) =>
+    jobs.filter(({ name }) => name !== chosen).map(({ name }) => new Option(name, name));
+  get("jobs").then(
+    (data) => choice.append(...others(data)),
+    () => {},
+  ); // A search will meet the same fault, and show it.
   return choice;
 }
 
@@ -70,7 +89,14 @@ function listed({ total, hits }, asked, offset) {
 function hit(it) {
   return h(
     "li.stack.tight",
-    h("h2", h("a", { href: pageHref(it.job, it.url) }, it.title ? highlighted(it.title, it.title_highlights) : titleOf(it))),
+    h(
+      "h2",
+      h(
+        "a",
+        { href: pageHref(it.job, it.url) },
+        it.title ? highlighted(it.title, it.title_highlights) : titleOf(it),
+      ),
+    ),
     h("p.excerpt", highlighted(it.snippet, it.highlights)),
     h("p.small.excerpt", outside(it.url, readable(it.url))),
     facts(it.job, it.published, it.filename, t("relevance.is", score(it.relevance))),
@@ -81,6 +107,9 @@ function hit(it) {
 function highlighted(text, ranges) {
   const characters = [...text];
   const piece = (start, end) => characters.slice(start, end).join("");
-  const marked = ranges.map(([start, end], index) => [piece(ranges[index - 1]?.[1] ?? 0, start), h("mark", piece(start, end))]);
+  const marked = ranges.map(([start, end], index) => [
+    piece(ranges[index - 1]?.[1] ?? 0, start),
+    h("mark", piece(start, end)),
+  ]);
   return [marked, piece(ranges.at(-1)?.[1] ?? 0)];
 }

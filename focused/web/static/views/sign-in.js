@@ -6,7 +6,12 @@ import { field, form } from "../forms.js";
 import { t } from "../language.js";
 
 export function signIn({ reload }) {
-  const box = h("input", { type: "password", required: true, autofocus: true, autocomplete: "current-password" });
+  const box = h("input", {
+    type: "password",
+    required: true,
+    autofocus: true,
+    autocomplete: "current-password",
+  });
   const work = (values) => post("session", values).then(reload);
   return h(
     "div.narrow.stack",

@@ -5,7 +5,7 @@ import { field, form, lines } from "../forms.js";
 import { t } from "../language.js";
 import { action, toast } from "../parts.js";
 
-export function steer({ order, watch, alive }) {
+export function steer(live) {
   const words = lines(7, { required: true });
   const threshold = h("input", { type: "number", min: 0, max: 1, step: "any", required: true });
   const host = h("input", { required: true, placeholder: "news.example.edu.cn", autocapitalize: "off" });
@@ -13,20 +13,30 @@ export function steer({ order, watch, alive }) {
 
   function orderForm(kind, control, ...more) {
     async function work(values, element) {
-      await order(kind, values);
+      await live.order(kind, values);
       element.reset();
-      toast(t(alive() ? "sent.alive" : "sent.resting"));
+      toast(t(live.latest?.alive ? "sent.alive" : "sent.resting"));
     }
     return h("section.card.stack", form(control, t(`order.${kind}`), work), more);
   }
 
   const unblock = (name) =>
-    h("li.row.apart", { "data-key": name }, name, action("button.slim", t("unblock"), () => order("unblock", { host: name })));
+    h(
+      "li.row.apart",
+      { "data-key": name },
+      name,
+      action("button.slim", t("unblock"), () => live.order("unblock", { host: name })),
+    );
 
   // A default value gives way to whatever is being typed. An order that waits is shown as the value to come.
-  watch((job) => {
+  live.watch((job) => {
     const coming = (kind) => job.pending.findLast((each) => each.kind === kind)?.[kind] ?? job[kind];
-    setDefault(words, Object.entries(coming("words")).map(([word, weight]) => `${word}: ${Number(weight.toPrecision(4))}`).join("\n"));
+    setDefault(
+      words,
+      Object.entries(coming("words"))
+        .map(([word, weight]) => `${word}: ${Number(weight.toPrecision(4))}`)
+        .join("\n"),
+    );
     setDefault(threshold, String(coming("threshold") ?? ""));
     blocked.hidden = !job.blocked.length;
     update(blocked, h("li.small.soft", t("blocked")), job.blocked.map(unblock));
@@ -37,11 +47,22 @@ export function steer({ order, watch, alive }) {
     h(
       "div.stack",
       orderForm("words", field("words", t("words"), words, t("words.hint") + t("words.change"))),
-      orderForm("threshold", field("threshold", t("threshold"), threshold, t("threshold.hint") + t("threshold.change"))),
+      orderForm(
+        "threshold",
+        field("threshold", t("threshold"), threshold, t("threshold.hint") + t("threshold.change")),
+      ),
     ),
     h(
       "div.stack",
-      orderForm("seeds", field("seeds", t("moreSeeds"), lines(4, { required: true, placeholder: "https://zs.example.edu.cn/" }), t("moreSeeds.hint"))),
+      orderForm(
+        "seeds",
+        field(
+          "seeds",
+          t("moreSeeds"),
+          lines(4, { required: true, placeholder: "https://zs.example.edu.cn/" }),
+          t("moreSeeds.hint"),
+        ),
+      ),
       orderForm("block", field("host", t("host"), host, t("host.hint")), blocked),
     ),
   );
