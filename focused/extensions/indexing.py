@@ -50,7 +50,8 @@ class Indexing:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if not isinstance(crawler.spider, TopicSpider):
+        # A shared job is indexed where it is searched, and not once more by every worker.
+        if not isinstance(crawler.spider, TopicSpider) or crawler.spider.job.store.shared:
             raise NotConfigured
         return cls(crawler, crawler.spider.job)
 

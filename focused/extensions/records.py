@@ -66,7 +66,9 @@ class Records:
             self._begin(TIMED)
 
     def _has_moved(self) -> bool:
-        return self._job.store.tallies().get("fetched", 0) != self._last_fetched
+        return (
+            not self._job.store.shared and self._job.store.tallies().get("fetched", 0) != self._last_fetched
+        )
 
     def _begin(self, kind: str) -> None:
         job = self._job

@@ -18,7 +18,7 @@ from focused.archive.files import flush_to_disk, size_of
 from focused.archive.pieces import Piece
 from focused.job.folder import JobFolder
 from focused.job.writers import ARCHIVES, CRAWL_LOG, LENGTHS_NOTE, Lengths
-from focused.store import backup
+from focused.store import StoreError, backup
 
 TIMED, MANUAL, REPLACED = "timed", "manual", "replaced"
 TIMED_KEPT = 3
@@ -27,6 +27,8 @@ DESCRIPTION = ("state.json", "config.json", "seeds.txt", "topic.toml")
 _MANIFEST = "checkpoint.json"
 _DRAFT = ".new"
 _SPARE_BYTES = 16 * 1024**2  # A checkpoint must not be what fills the disk and stops the crawl.
+
+SHARED_JOB = "a shared job is in PostgreSQL, so use pg_dump and pg_restore on its schema"
 
 
 @dataclass(frozen=True)
@@ -59,6 +61,8 @@ class Checkpoints:
         return sorted(filter(None, found), key=lambda checkpoint: checkpoint.time)
 
     def take(self, kind: str) -> Checkpoint:
+        if self._folder.shared:
+            raise StoreError(SHARED_JOB)
         with self.draft() as draft:
             self._check_room()
             backup.copy_store(self._folder.store_path, draft / self._folder.store_path.name)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import json
-import re
 import time
+import uuid
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any, Self
@@ -15,14 +15,20 @@ from filelock import FileLock, Timeout
 
 from focused.errors import InputError
 from focused.job.plan import Plan
-from focused.store import Store
+from focused.job.secrets import without_password, without_secrets
+from focused.store import Store, StoreError
 
 FINISHED = "finished"
 RUNNING = "running"
+LOCAL_STORE = "job.db"
 
+_SHARED = "shared.json"
+_SIGN_OF_LIFE = 3.0  # seconds since a worker last published its status
 _LOCK_WAIT = 1.0  # another process may hold the lock for a moment, only to see whether the job runs
-_SECRET_NAME = re.compile("pass|secret|token|key|auth|cookie|credential", re.IGNORECASE)
-_SECRET_IN_ADDRESS = re.compile(r"(?<=://)[^/\s]*@|(?<=password=)[^&\s]+")
+
+
+class Running(InputError):
+    """Another process holds the job's folder."""
 
 
 def timestamp(seconds: float | None = None) -> str:
@@ -34,8 +40,17 @@ def timestamp(seconds: float | None = None) -> str:
 class JobFolder:
     def __init__(self, path: Path | str) -> None:
         self.path = Path(path).expanduser()
-        self.store_path = self.path / "job.db"
         self._lock = FileLock(self.path / "job.lock", thread_local=False)
+        self._address: str | None = None  # with its password, which is never written down
+
+    @property
+    def shared(self) -> bool:
+        return (self.path / _SHARED).is_file()
+
+    @property
+    def store_path(self) -> Path:
+        """The store, or for a shared job the file that says where it is."""
+        return self.path / (_SHARED if self.shared else LOCAL_STORE)
 
     @classmethod
     def existing(cls, path: Path | str) -> Self:
@@ -48,7 +63,7 @@ class JobFolder:
     def all_in(cls, root: Path) -> Iterator[Self]:
         """The jobs directly under `root`, the last used first."""
         states = sorted(root.glob("*/state.json"), key=lambda path: path.stat().st_mtime, reverse=True)
-        return (cls(path.parent) for path in states if (path.parent / "job.db").is_file())
+        return (job for path in states if (job := cls(path.parent)).store_path.is_file())
 
     @classmethod
     def for_plan(cls, root: Path, plan: Plan) -> Self:
@@ -69,7 +84,7 @@ class JobFolder:
             (self.path / "logs").mkdir(parents=True, exist_ok=True)
             self._lock.acquire(timeout=_LOCK_WAIT)
         except Timeout:
-            raise InputError("this job is already running in another process", self.path) from None
+            raise Running("this job is already running in another process", self.path) from None
         except OSError as error:
             raise InputError(f"the job's folder cannot be written: {error.strerror}", self.path) from None
 
@@ -88,14 +103,73 @@ class JobFolder:
     def running(self) -> bool:
         try:
             with FileLock(self._lock.lock_file, timeout=0):
-                return False
+                pass
         except Timeout:
             return True
         except OSError:  # a folder that we may only read
             return self.state().get("state") == RUNNING
+        return self.shared and self._has_workers()
+
+    def _has_workers(self) -> bool:
+        with suppress(InputError, StoreError), self.open_store() as store:
+            return time.time() - store.notes.read("status", {}).get("time", 0) < _SIGN_OF_LIFE
+        return False
 
     def open_store(self) -> Store:
-        return Store.open(self.store_path)
+        if not self.shared:
+            return Store.open(self.store_path)
+        place = self._place()
+        return Store.connect(self._address or place["address"], place["job"], place["worker"])
+
+    def attach(self, address: str, job: str | None = None, worker: str | None = None) -> None:
+        """Make this folder one of a shared job's, which has the folder's name unless another is given."""
+        if worker is None:
+            self._refuse_if_local()
+        place = {"format": 1, "job": job or self.path.resolve().name}
+        place |= {"worker": uuid.uuid4().hex[:12] if worker is None else worker} | (
+            self._place() if self.shared else {}
+        )
+        Store.connect(address, str(place["job"]), str(place["worker"])).close()
+        self._address = address
+        try:
+            self.path.mkdir(parents=True, exist_ok=True)
+            self._write_json(_SHARED, place | {"address": without_password(address)})
+            if not self.state():
+                self.note_state(state="stopped", created=timestamp())
+        except OSError as error:
+            raise InputError(f"the job's folder cannot be written: {error.strerror}", self.path) from None
+
+    def join(self, address: str | None) -> JobFolder:
+        """Hold a folder for one more worker on a shared job: this one, or else the first free one below it."""
+        self._refuse_if_local()
+        folder, number = self, 1
+        while True:
+            try:
+                folder.hold()
+                break
+            except Running:
+                number += 1
+                folder = JobFolder(self.path / "workers" / str(number))
+        try:
+            job = self._place()["job"] if self.shared else self.path.resolve().name
+            folder.attach(address or self._place()["address"], job)
+        except InputError:
+            folder.release()
+            raise
+        return folder
+
+    def _refuse_if_local(self) -> None:
+        if not self.shared and self.store_path.exists():
+            raise InputError(
+                f"this job is on one machine; first run: scrapy move {self.path} ADDRESS", self.path
+            )
+
+    def _place(self) -> dict[str, Any]:
+        try:
+            place = json.loads((self.path / _SHARED).read_text(encoding="utf-8"))
+            return {name: place[name] for name in ("format", "address", "job", "worker")}
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise InputError(f"cannot be read: {error!r}", self.path / _SHARED) from None
 
     def state(self) -> dict[str, Any]:
         try:
@@ -132,27 +206,3 @@ class JobFolder:
 
     def _write_json(self, name: str, value: Any) -> None:
         self.write(name, json.dumps(value, ensure_ascii=False, indent=2, default=str) + "\n")
-
-
-def without_secrets(value: Any) -> Any:
-    """Settings, or a topic file's text, with passwords and tokens blanked."""
-    if isinstance(value, Mapping):
-        return {
-            without_secrets(str(name)): "***" if _is_secret(str(name), each) else without_secrets(each)
-            for name, each in value.items()
-        }
-    if isinstance(value, list | tuple):
-        return [without_secrets(each) for each in value]
-    if not isinstance(value, str):
-        return value
-    value = _SECRET_IN_ADDRESS.sub(lambda match: "***@" if match[0].endswith("@") else "***", value)
-    return re.sub(
-        r"""([\w-]+)(["']?\s*[=:]\s*)("(?:\\.|[^"\\\n])*"|'[^'\n]*')""",
-        lambda match: f'{match[1]}{match[2]}"***"' if _SECRET_NAME.search(match[1]) else match[0],
-        value,
-    )
-
-
-def _is_secret(name: str, value: Any) -> bool:
-    is_switch = str(value).lower() in ("true", "false", "none", "") or str(value).startswith("scrapy.")
-    return bool(_SECRET_NAME.search(name)) and not is_switch

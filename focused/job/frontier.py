@@ -50,7 +50,9 @@ class Frontier:
         self._wakes: dict[str, float] = {}
         self._retries: list[tuple[float, int, str]] = []
         self._position = 0
-        self._links.move([link.key for link in self._links.aside(State.WAITING)], State.QUEUED)
+        self.claim: Callable[[Host], bool] | None = None  # on a shared job, takes a host for this worker
+        if not store.shared:
+            self._links.move([link.key for link in self._links.aside(State.WAITING)], State.QUEUED)
         self.reload()
 
     def reload(self) -> None:
@@ -111,7 +113,13 @@ class Frontier:
         return key in self._leased
 
     def has_links(self, host: str) -> bool:
-        return bool(self._links.head_of(host, 1)) or any(name == host for _, _, name in self._retries)
+        return bool(self._links.head_of(host, 1)) or host in self.retrying()
+
+    def has_queue(self, host: str) -> bool:
+        return host in self._bounds
+
+    def retrying(self) -> set[str]:
+        return {host for _, _, host in self._retries}
 
     def pending(self) -> bool:
         """Whether there is anything left to wait for."""
@@ -185,13 +193,18 @@ class Frontier:
     def _take_stored(self, now: float, at_least: float) -> Lease | None:
         while (top := self._top(now)) and -top[0][0] >= at_least:
             host = self.hosts[top[1]]
-            if host.probe:
-                return Lease(host, host.probe, None, host.last_start)
             key = self._tighten(host)
             top = self._top(now)
-            if top and top[1] == host.name and -top[0][0] >= at_least and (entry := self._links.get(key)):
+            if not top or top[1] != host.name or -top[0][0] < at_least or not self._is_ours(host):
+                continue
+            if host.probe:
+                return Lease(host, host.probe, None, host.last_start)
+            if (entry := self._links.get(key)) and entry.state == State.QUEUED:
                 return Lease(host, entry.url, entry, host.last_start)
         return None
+
+    def _is_ours(self, host: Host) -> bool:
+        return self.claim is None or self.claim(host)
 
     def _take_picked(self, now: float) -> Lease | None:
         def ready(name: str) -> bool:
@@ -200,6 +213,9 @@ class Frontier:
 
         while (key := self.strategy.pick(ready)) is not None:
             entry = self._links.get(key)
+            if entry and entry.state == State.QUEUED and self.claim:
+                # Read again, since the worker that had the host may have fetched it meanwhile.
+                entry = self._links.get(key) if self.claim(self.hosts[entry.host]) else None
             if entry and entry.state == State.QUEUED and key not in self._leased:
                 host = self.hosts[entry.host]
                 return Lease(host, entry.url, entry, host.last_start)

@@ -7,9 +7,11 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import TypeVar
 
 from focused import urls
-from focused.job import rescoring
+from focused.job import reviews
+from focused.job.crew import Crew
 from focused.job.folder import FINISHED, JobFolder
 from focused.job.frontier import Frontier, Lease
 from focused.job.gate import Gate
@@ -25,18 +27,20 @@ from focused.job.plan import Plan
 from focused.job.quotas import Quotas
 from focused.job.recorder import REDIRECT, Recorder, Result
 from focused.job.recrawl import Recrawl
-from focused.job.rereading import review_rules
 from focused.job.steering import Steering, steered, steered_spec, steered_threshold
 from focused.policy.scope import Scope
 from focused.records import Refusal, Reply
-from focused.store import Store, StoreError
+from focused.store import Interrupted, Store, StoreError
 from focused.store.links import Entry, State
 from focused.store.pages import Stored
 from focused.topic import Topic
 
 logger = logging.getLogger(__name__)
 
+T = TypeVar("T")
+
 _SAVE_INTERVAL = 10.0
+_TRIES_AT_A_COMMIT = 5
 _REFUSALS_AT_ONCE = 200  # then the event loop gets a turn
 _AFTER_A_REQUEST = ("too-large", "media")
 
@@ -73,6 +77,8 @@ class Job:
         self._recrawl = Recrawl(store, self.frontier, options)
         self._fallbacks = {urls.key(seed.url): seed.fallback for seed in plan.seeds.seeds if seed.fallback}
         self._saved = time.monotonic()
+        self._crew = Crew(store, self.frontier, self.model) if store.shared else None
+        self.frontier.claim = self._crew.claim if self._crew else None
 
         self.skip: Callable[[Entry], Refusal | None] = lambda entry: None
         self.notices: list[str] = []  # what the user must see again in the summary
@@ -84,20 +90,20 @@ class Job:
     def options(self) -> Options:
         return self.gate.options
 
+    def seeds(self) -> list[str]:
+        return [seed.url for seed in self.plan.seeds.seeds] + steered(self.store)["seeds"]
+
     def start(self) -> None:
-        with self._guard():
-            with self.store.transaction():
-                self.add_seeds([seed.url for seed in self.plan.seeds.seeds] + steered(self.store)["seeds"])
-            self.review_model()
-            self.review_limits()
-            if review_rules(self.store, self.options.sites) and self.plan.recrawl != "all":
-                self.notify("A site's rules changed. To read its pages again, add -a recrawl=all.")
-            self._restore_waits()
-            if self.plan.recrawl and (count := self._recrawl.begin(self.plan.recrawl)) is not None:
-                self.notify(f"recrawl={self.plan.recrawl}: {count:,} addresses will be fetched again.")
-            self._steering.obey()
-            self.model.strategy.upkeep(self.frontier)
-            self.started = True
+        while not self.started and not self.stopping:
+            with self._guard(), self.store.database.exclusive():
+                self.add_seeds(self.seeds())
+                reviews.review_all(self)
+                if self.plan.recrawl and (count := self._recrawl.begin(self.plan.recrawl)) is not None:
+                    self.notify(f"recrawl={self.plan.recrawl}: {count:,} addresses will be fetched again.")
+                self._steering.obey()
+                self.frontier.reload()
+                self.model.strategy.upkeep(self.frontier)
+                self.started = True
 
     def notify(self, message: str, level: int = logging.INFO) -> None:
         logger.log(level, "%s", message)
@@ -109,31 +115,6 @@ class Job:
             self.gate.scope.add_seed(url)
         with self.store.transaction():
             self._linker.seed(addresses)
-
-    def review_model(self) -> None:
-        self.frontier.strategy = self.model.strategy
-        if changes := self.model.changes():
-            count = rescoring.rescore_queue(
-                self.store, self.model.topic, self.frontier, self.paths, self.options
-            )
-            self.notify(
-                f"The {' and '.join(changes)} changed, so the queue of {count:,} links was re-scored."
-            )
-            if changes != ["strategy"]:
-                self.notices.append(
-                    f"Fetched pages keep their verdicts until: scrapy rescore {self.folder.path}"
-                )
-        self.model.save()
-
-    def review_limits(self) -> None:
-        """Let in the links that only a limit of an earlier run kept out."""
-        seeds = [seed.url for seed in self.plan.seeds.seeds] + steered(self.store)["seeds"]
-        before, now = self.store.notes.read("limits"), self.gate.fingerprints(seeds)
-        if before and (
-            count := self.paths.review(before[0] != now[0] or bool(self.plan.recrawl), before[1] != now[1])
-        ):
-            self.notify(f"{count:,} links that were refused or held before will be tried.")
-        self.store.notes.write("limits", now)
 
     def lease(self) -> Lease | None:
         """The next request to make, if one may start now."""
@@ -157,74 +138,36 @@ class Job:
 
     def record(self, result: Result) -> list[Stored]:
         """Commit an answer. Returns the pages that become items."""
-        lease, reply, kept = result.lease, result.reply, []
-        with self._guard():
-            with self.store.transaction():
-                entry = lease.entry and self.store.links.get(lease.entry.key)  # Its path may have improved.
-                tries = self.health.tries(entry) + 1 if entry else 1
-                self._give_up(self.health.answered(lease, worked=reply.status in (200, 304)))
-                if entry:
-                    stored = self._recorder.record(entry, result, tries)
-                    kept += [stored] if stored else []
-                    if self.options.media and result.page:
-                        kept += record_media(self.store, self.model.topic, self.options, entry, result.page)
-                    self.model.strategy.upkeep(self.frontier)
-            if entry:
-                self.quotas.count(entry.host, len(reply.body), self.frontier.clock())
-        self.frontier.release(lease)
-        return [] if self.stopping == "store" else kept
+        lease = result.lease
+        kept = self._commit(lambda: self._record(result))
+        if lease.entry:
+            self.quotas.count(lease.host.name, len(result.reply.body), self.frontier.clock())
+        self._release(lease)
+        return kept or []
 
     def fail(self, lease: Lease, fault: Fault, reply: Reply | None = None) -> None:
         """A try failed in a way that may pass."""
-        entry, host = lease.entry, lease.host
-        with self._guard(), self.store.transaction():
-            if entry:
-                self._ledger.write(
-                    entry, fault.rule, fault.detail, reply=reply, tries=self.health.tries(entry) + 1
-                )
-            if entry and entry.key in self._fallbacks and host.answered_at is None and _means_no_https(fault):
-                self._linker.redirect(entry, self._fallbacks[entry.key])
-                self.store.links.move([entry.key], State.DONE, REDIRECT, self._fallbacks[entry.key])
-            elif entry and fault.kind in ("certificate", "error"):  # Trying again would change nothing.
-                self._give_up([Trouble(entry, fault, 0, 0)])
-            else:
-                was_aside = host.aside
-                self._give_up(self.health.failed(lease, fault))
-                if host.aside or fault.retry_after:
-                    self.store.hosts.note_trouble(
-                        host.name, host.aside, time.time() + (fault.retry_after or 0)
-                    )
-                if host.aside and not was_aside:
-                    logger.info("%s is set aside, and its links stay queued: %s", host.name, host.aside)
-        self.frontier.release(lease)
+        self._commit(lambda: self._fail(lease, fault, reply))
+        if lease.entry and reply:
+            self.quotas.count(lease.host.name, len(reply.body), self.frontier.clock())
+        self._release(lease)
 
     def refuse(self, lease: Lease, refusal: Refusal) -> None:
-        with self._guard(), self.store.transaction():
-            if (
-                lease.entry is None or refusal.rule == "robots"
-            ):  # The host has answered, if only with its rules.
-                self._give_up(self.health.answered(lease, worked=False))
-            if entry := lease.entry:
-                self.health.forget(entry)
-                self.store.links.move([entry.key], State.REFUSED, refusal.rule, refusal.detail)
-                self._ledger.write(entry, refusal.rule, refusal.detail)
-                if refusal.rule in _AFTER_A_REQUEST:
-                    self.model.strategy.missed(entry.queued)
-        self.frontier.release(lease, used=refusal.rule in _AFTER_A_REQUEST)
+        self._commit(lambda: self._refuse(lease, refusal))
+        self._release(lease, used=refusal.rule in _AFTER_A_REQUEST)
 
-    def add_sitemaps(self, host: str, addresses: Iterable[str]) -> None:
-        near = next(
-            (each.entry for each in self.frontier.leases if each.entry and each.host.name == host), None
-        )
-        if near:
-            with self._guard(), self.store.transaction():
-                self._linker.sitemaps(near, addresses)
+    def add_sitemaps(self, host: str, addresses: list[str]) -> None:
+        near = [each.entry for each in self.frontier.leases if each.entry and each.host.name == host]
+        if near and addresses:
+            self._commit(lambda: self._linker.sitemaps(near[0], addresses))
 
     def tick(self) -> None:
         """Housekeeping, a few times a second."""
-        if not self.started or self.stopping:
+        if not self.started or self.stopping == "store":
             return
         with self._guard():
+            if self._crew and self._crew.keep_up():
+                self.quotas.recount(self.store)
             self._steering.obey()
             if self.plan.recrawl == "continuous" and self._recrawl.queue_due():
                 self.model.strategy.upkeep(self.frontier)
@@ -233,12 +176,18 @@ class Job:
                 self._saved = time.monotonic()
 
     def pending(self) -> bool:
-        return not self.started or self.plan.recrawl == "continuous" or self.frontier.pending()
+        if not self.started or self.plan.recrawl == "continuous" or self.frontier.pending():
+            return True
+        with self._guard():
+            return bool(self._crew and self._crew.pending())
+        return True
 
     def finish(self, reason: str) -> None:
         """The crawl has ended, and nothing is in flight."""
         if self.started and self.stopping != "store":
             with self._guard():
+                if self._crew:
+                    self._crew.leave()
                 self.model.save()
                 if reason != "shutdown":
                     self._recrawl.end()
@@ -275,25 +224,75 @@ class Job:
             self.model.strategy.missed(trouble.entry.queued)
             logger.info("Gave up %s: %s", trouble.entry.url, trouble.fault.detail)
 
-    def _restore_waits(self) -> None:
-        for record in self.store.hosts.all():
-            if (left := record.not_before - time.time()) > 0:
-                host = self.frontier.hosts[record.host]
-                host.hold(self.frontier.clock() + left, "its Retry-After")
-                host.aside = record.trouble if left > self.options.patience else ""
-        # The user may have added the opt-out since.
-        failed = [link for link in self.store.links.aside(State.FAILED) if link.rule == "certificate"]
-        self.frontier.requeue((link.key, link.host, link.priority) for link in failed)
+    def _record(self, result: Result) -> list[Stored]:
+        lease, kept = result.lease, []
+        entry = lease.entry and self.store.links.get(lease.entry.key)  # Its path may have improved.
+        tries = self.health.tries(entry) + 1 if entry else 1
+        self._give_up(self.health.answered(lease, worked=result.reply.status in (200, 304)))
+        # It is done already if the database took the last try at this commit, but could not say so.
+        if entry and entry.state == State.QUEUED:
+            if stored := self._recorder.record(entry, result, tries):
+                kept.append(stored)
+            if self.options.media and result.page:
+                kept += record_media(self.store, self.model.topic, self.options, entry, result.page)
+            self.model.strategy.upkeep(self.frontier)
+            if self._crew:
+                self._crew.fetched(entry.key)
+        return kept
+
+    def _fail(self, lease: Lease, fault: Fault, reply: Reply | None) -> None:
+        entry, host, was_aside = lease.entry, lease.host, lease.host.aside
+        if entry:
+            self._ledger.write(
+                entry, fault.rule, fault.detail, reply=reply, tries=self.health.tries(entry) + 1
+            )
+        if entry and entry.key in self._fallbacks and host.answered_at is None and _means_no_https(fault):
+            self._linker.redirect(entry, self._fallbacks[entry.key])
+            self.store.links.move([entry.key], State.DONE, REDIRECT, self._fallbacks[entry.key])
+        elif entry and fault.kind in ("certificate", "error"):  # Trying again would change nothing.
+            self._give_up([Trouble(entry, fault, 0, 0)])
+        else:
+            self._give_up(self.health.failed(lease, fault))
+            if host.aside or fault.retry_after:
+                self.store.hosts.note_trouble(host.name, host.aside, time.time() + (fault.retry_after or 0))
+            if host.aside and not was_aside:
+                logger.info("%s is set aside, and its links stay queued: %s", host.name, host.aside)
+
+    def _refuse(self, lease: Lease, refusal: Refusal) -> None:
+        if lease.entry is None or refusal.rule == "robots":  # The host has answered, if only with rules.
+            self._give_up(self.health.answered(lease, worked=False))
+        if entry := lease.entry:
+            self.health.forget(entry)
+            self.store.links.move([entry.key], State.REFUSED, refusal.rule, refusal.detail)
+            self._ledger.write(entry, refusal.rule, refusal.detail)
+            if refusal.rule in _AFTER_A_REQUEST:
+                self.model.strategy.missed(entry.queued)
+
+    def _release(self, lease: Lease, used: bool = True) -> None:
+        with self._guard():
+            self.frontier.release(lease, used)
+
+    def _commit(self, work: Callable[[], T]) -> T | None:
+        """Run `work` as one transaction. If it cannot commit, its link is simply still queued."""
+        for _ in range(_TRIES_AT_A_COMMIT):
+            with self._guard(), self.store.transaction():
+                return work()
+            if self.stopping == "store":
+                break
+        return None
 
     @contextmanager
     def _guard(self) -> Iterator[None]:
-        """Stop the crawl when its files cannot be written. What was not committed stays queued."""
+        """Stop the crawl when the job cannot be written."""
         try:
             yield
+        except Interrupted as error:
+            logger.debug("A transaction was interrupted: %s", error)
         except (StoreError, OSError) as error:
             self.stopping = "store"
+            remedy = "when that is mended, " if self.store.shared else "free some space and "
             self.failure = self.failure or (
-                f"{self.folder.path}: cannot write the job ({error}); free some space and run the same command again"
+                f"{self.folder.path}: cannot write the job ({error}); {remedy}run the same command again"
             )
 
 

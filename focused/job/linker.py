@@ -111,9 +111,9 @@ class Linker:
         return [entry._replace(state=state, rule=rule, detail=detail, trap=trap) for entry in entries]
 
     def _rerank(self, source: Entry, ranks: list[Ranked], known: dict[int, Known]) -> None:
-        self._links.rank((ranked.priority, ranked.evidence, ranked.key) for ranked in ranks)
+        ranked_now = self._links.rank((ranked.priority, ranked.evidence, ranked.key) for ranked in ranks)
         for key, priority, _, link in ranks:
-            if link:
+            if link and key in ranked_now:
                 words = {"anchor": link.anchor, "label": link.label, "context": link.context}
                 path = {"source": source.key, "seed": source.seed, "hops": hop(source.hops, link.via)}
                 self._links.change(key, region=link.region.value, **words, **path)

@@ -39,6 +39,12 @@ def _language(value: Any) -> str:
     return match[1]
 
 
+def store_address(value: Any) -> str:
+    if not str(value).startswith(("postgresql://", "postgres://")):
+        raise ValueError("expected an address such as postgresql://USER@HOST/DATABASE")
+    return str(value)
+
+
 def _hosts(value: Any) -> str | dict[str, Any]:
     is_table = isinstance(value, Mapping) or str(value).lstrip().startswith("{")
     return values.table(value) if is_table else str(value)
@@ -85,6 +91,7 @@ class Options:
     revisit: float = option(86400.0, values.duration)
 
     jobs: str = option("jobs", str)
+    store: str | None = option(None, store_address)
 
     @classmethod
     def from_settings(cls, settings: Mapping[Any, Any]) -> Options:

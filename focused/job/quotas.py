@@ -21,10 +21,13 @@ class Quotas:
             for domain, site in stated.items()
             if (site.max_pages, site.max_bytes) != (None, None)
         }
+        self._paid_until = 0.0
+        self.recount(store)
+
+    def recount(self, store: Store) -> None:
         tallies = store.tallies()
         self._pages = Counter({_JOB: tallies.get("fetched", 0)})
         self._bytes = Counter({_JOB: tallies.get("bytes", 0)})
-        self._paid_until = 0.0
         for host in store.hosts.all() if self._limited else ():
             for domain in self._domains(host.host):
                 self._pages[domain] += host.fetched

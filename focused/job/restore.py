@@ -12,7 +12,7 @@ from focused.archive.archives import WARC, Archive, archives_in
 from focused.archive.files import copy_start, flush_to_disk, size_of
 from focused.archive.pieces import Piece
 from focused.errors import InputError
-from focused.job.checkpoints import DESCRIPTION, REPLACED, Checkpoint, Checkpoints
+from focused.job.checkpoints import DESCRIPTION, REPLACED, SHARED_JOB, Checkpoint, Checkpoints
 from focused.job.folder import JobFolder
 from focused.job.writers import ARCHIVES, CRAWL_LOG
 from focused.store import StoreError, backup
@@ -31,6 +31,8 @@ class Restored:
 
 def restore(folder: JobFolder, name: str | None = None) -> Restored:
     """Without a name, the latest sound checkpoint. Whatever needs room is done before anything is moved."""
+    if folder.shared:
+        raise InputError(SHARED_JOB, folder.path)
     checkpoints = Checkpoints(folder)
     candidates = _candidates(folder, checkpoints.all(), name)
     folder.hold()

@@ -7,7 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from focused.errors import InputError
-from focused.job import rescoring
+from focused.job import rescoring, reviews
 from focused.job.model import marked_verdict
 from focused.job.options import Options
 from focused.job.plan import Plan
@@ -45,15 +45,14 @@ class Steering:
     def __init__(self, job: Job, plan: Plan, options: Options) -> None:
         self._job, self._store = job, job.store
         self._stated = {"words": dict(plan.spec.words), "threshold": options.threshold}
-        for number, kind, _ in self._store.notes.orders():
-            if kind in _FOR_ONE_RUN:
-                self._store.notes.obeyed(number)
+        self._lapsed = {number for number, kind, _ in self._store.notes.orders() if kind in _FOR_ONE_RUN}
 
     def obey(self) -> None:
         for number, kind, value in self._store.notes.orders():
-            logger.info("Order: %s%s", kind, "" if value is None else f" {value!r}")
             try:
-                getattr(self, f"_{kind}")(value)
+                if number not in self._lapsed:
+                    logger.info("Order: %s%s", kind, "" if value is None else f" {value!r}")
+                    getattr(self, f"_{kind}")(value)
             except InputError as error:
                 logger.warning("The order to change %s was not carried out: %s", kind, error)
             self._store.notes.obeyed(number)
@@ -73,7 +72,7 @@ class Steering:
     def _seeds(self, addresses: list[str]) -> None:
         self._note(seeds=list(dict.fromkeys(steered(self._store)["seeds"] + addresses)))
         self._job.add_seeds(addresses)
-        self._job.review_limits()
+        reviews.review_limits(self._job)
 
     def _block(self, host: str) -> None:
         self._job.gate.blocked.add(host)
@@ -87,14 +86,14 @@ class Steering:
     def _words(self, words: dict[str, float]) -> None:
         self._job.model.restate(self._job.model.spec.with_words(words))
         self._note(words={"value": words, "instead of": self._stated["words"]})
-        self._job.review_model()
+        reviews.review_model(self._job)
 
     def _threshold(self, threshold: float) -> None:
         self._job.gate.options = replace(self._job.options, threshold=threshold)
         self._job.model.threshold = threshold
         self._note(threshold={"value": threshold, "instead of": self._stated["threshold"]})
-        self._job.review_model()
-        self._job.review_limits()
+        reviews.review_model(self._job)
+        reviews.review_limits(self._job)
 
     def _mark(self, mark: dict[str, Any]) -> None:
         job, key, relevant = self._job, int(mark["key"]), bool(mark["relevant"])

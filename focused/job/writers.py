@@ -45,14 +45,14 @@ class JobFiles:
         self._log = CrawlLog(folder.path / CRAWL_LOG)
         about = {"isPartOf": folder.path.resolve().name, "description": f"FOCUSED_ARCHIVE={options.archive}"}
         self._archives = Archives(folder.path / ARCHIVES, options.archive_size, about)
-        self._mirror = Mirror(folder.path / MIRROR, store.notes)
+        self._mirror = Mirror(folder.path / MIRROR, store.own_notes)
         self._noted: bytes | None = None  # None while the files may hold more than was noted
         self._settle()
         self._note()
 
     def write(self, event: Event) -> None:
         # Nobody tells us of a rollback, but it takes our last note with it.
-        if self._noted is None or self._noted != self._store.notes.read_bytes(LENGTHS_NOTE):
+        if self._noted is None or self._noted != self._store.own_notes.read_bytes(LENGTHS_NOTE):
             self._settle()
         self._noted, digest = None, ""
         if reply := event.reply:
@@ -76,22 +76,22 @@ class JobFiles:
 
     def _archive(self, event: Event, reply: Reply, digest: str) -> None:
         note = f"archived/{event.key}"
-        earlier = self._store.notes.read(note) if event.outcome == UNCHANGED else None
+        earlier = self._store.own_notes.read(note) if event.outcome == UNCHANGED else None
         if capture := warc.capture(event, reply, digest, earlier and warc.Original(*earlier)):
             self._archives.write(capture)
             if capture.original and event.page:  # An error page is not what a later 304 refers to.
-                self._store.notes.write(note, capture.original)
+                self._store.own_notes.write(note, capture.original)
 
     def _settle(self) -> None:
         self._noted = None
-        note = self._store.notes.read_bytes(LENGTHS_NOTE)
+        note = self._store.own_notes.read_bytes(LENGTHS_NOTE)
         lengths = Lengths.decode(note) if note else None
         self._log.settle(lengths.log if lengths else None)
         self._archives.settle(lengths.archive if lengths else None)
 
     def _note(self) -> None:
         note = Lengths(self._log.length, self._archives.position).encode()
-        self._store.notes.write_bytes(LENGTHS_NOTE, note)
+        self._store.own_notes.write_bytes(LENGTHS_NOTE, note)
         self._noted = note
 
 

@@ -14,7 +14,7 @@ from focused.reports.wording import RULES, by_rule, printable
 from focused.store.links import State
 
 _BEST_SHOWN = 5
-_HOSTS_SHOWN = 3
+_HOSTS_SHOWN = _ADVICE_SHOWN = 3
 _ENDINGS = {
     "finished": "Finished: there is nothing left to fetch.",
     "shutdown": "Stopped on request.",
@@ -33,7 +33,7 @@ _ADVICE = {
     "tunnel": "Raise FOCUSED_TUNNEL, or choose seeds nearer to the topic.",
     "robots": "The sites forbid crawlers there; choose other seeds.",
     "status": "Check the seeds in a browser: the sites answered with errors.",
-    "no-text": "The pages have no text unless their scripts run; try -s FOCUSED_RENDER=auto.",
+    "no-text": "Some pages have no text. If they need their scripts, try -s FOCUSED_RENDER=auto.",
 }
 
 
@@ -89,7 +89,4 @@ def _advice(job: Job, counts: Counter[str]) -> Iterator[str]:
             yield f"  Lower FOCUSED_THRESHOLD (now {job.options.threshold:g}), or add guide words that it uses."
         else:
             yield "  No page had the topic's words. Add guide words that these sites use, or change the seeds."
-    for rule, _ in counts.most_common():
-        if rule in _ADVICE:
-            yield f"  {_ADVICE[rule]}"
-            break
+    yield from [f"  {_ADVICE[rule]}" for rule, _ in counts.most_common() if rule in _ADVICE][:_ADVICE_SHOWN]

@@ -7,6 +7,7 @@ import logging
 import os
 from collections.abc import Mapping
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -22,6 +23,7 @@ from focused.job.job import Job
 from focused.job.options import PREFIX, BadSetting, Options, ScrapyOptions
 from focused.job.plan import Plan, read_plan
 from focused.job.writers import open_writers
+from focused.network.inputs import fetch_input
 from focused.network.resolver import load_hosts
 from focused.policy import values
 from focused.policy.access import with_cookies_in
@@ -39,7 +41,8 @@ def open_job(crawler: Crawler, arguments: Mapping[str, Any]) -> Job:
     given = {"topic": settings.get("FOCUSED_TOPIC"), "words": settings.get("FOCUSED_WORDS")}
     given = {name: value for name, value in given.items() if value}
     # scrapyd adds arguments of its own, such as _job.
-    plan = read_plan(given | {name: value for name, value in arguments.items() if not name.startswith("_")})
+    given |= {name: value for name, value in arguments.items() if not name.startswith("_")}
+    plan = read_plan(given, settings["FOCUSED_JOBS"], partial(fetch_input, settings))
     apply_topic_settings(settings, plan.spec)
     options, scrapy = options_of(crawler), ScrapyOptions.from_settings(settings)
     load_hosts(options.hosts)
@@ -47,11 +50,9 @@ def open_job(crawler: Crawler, arguments: Mapping[str, Any]) -> Job:
     _check_feeds(settings)
     _check_seeds(plan, scope_of(crawler))
     topic = Topic(plan.spec)
-    folder = (
-        JobFolder(settings["JOBDIR"]) if settings["JOBDIR"] else JobFolder.for_plan(Path(options.jobs), plan)
-    )
     with ExitStack() as undo:
-        undo.enter_context(folder.held())
+        folder = _hold_folder(settings["JOBDIR"], options, plan)
+        undo.callback(folder.release)
         store = undo.enter_context(folder.open_store())
         try:
             folder.describe(
@@ -68,6 +69,17 @@ def open_job(crawler: Crawler, arguments: Mapping[str, Any]) -> Job:
     if rest := problems[_BAD_LINES_SHOWN:]:
         job.notify(f"Skipped lines {', '.join(str(problem.line) for problem in rest)} too.", logging.WARNING)
     return job
+
+
+def _hold_folder(path: str | None, options: Options, plan: Plan) -> JobFolder:
+    if path or options.store:  # Workers must agree on a shared job's name, so it has no date in it.
+        folder = JobFolder(path or Path(options.jobs, plan.name))
+    else:
+        folder = JobFolder.for_plan(Path(options.jobs), plan)
+    if options.store or folder.shared:
+        return folder.join(options.store)
+    folder.hold()
+    return folder
 
 
 def apply_topic_settings(settings: BaseSettings, spec: TopicSpec) -> Options:

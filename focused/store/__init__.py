@@ -6,15 +6,17 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Self
 
-from focused.store.database import Database, StoreError
+from focused.errors import InputError
+from focused.store.database import Database, Interrupted, StoreError
 from focused.store.hosts import Hosts
 from focused.store.journal import Journal
 from focused.store.links import Links
 from focused.store.notes import Notes
 from focused.store.pages import Pages
+from focused.store.sqlite import SqliteDatabase
 from focused.store.visits import Visits
 
-__all__ = ["Store", "StoreError"]
+__all__ = ["Interrupted", "Store", "StoreError"]
 
 
 class Store:
@@ -26,10 +28,20 @@ class Store:
         self.hosts = Hosts(database)
         self.journal = Journal(database)
         self.notes = Notes(database)
+        self.own_notes = Notes(database, database.worker)  # about the files in this worker's folder
+        self.shared = database.shared
 
     @classmethod
     def open(cls, path: Path | str) -> Self:
-        return cls(Database(path))
+        return cls(SqliteDatabase(path))
+
+    @classmethod
+    def connect(cls, address: str, job: str, worker: str) -> Self:
+        try:
+            from focused.store.postgres import PostgresDatabase
+        except ImportError:
+            raise InputError("a shared store needs psycopg: pip install 'psycopg[binary]'") from None
+        return cls(PostgresDatabase(address, job, worker))
 
     def transaction(self) -> AbstractContextManager[None]:
         """Everything written inside commits together, or not at all. Transactions may nest."""

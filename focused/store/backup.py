@@ -45,7 +45,7 @@ def check_store(path: Path) -> None:
 def read_contents(path: Path, note: str) -> Contents:
     """A store's running counts and one of its notes, read without migrating it."""
     with _connect(path, "rw") as connection:
-        tallies = dict(connection.execute("SELECT name, count FROM tallies"))
+        tallies = dict(connection.execute("SELECT name, sum(count) FROM tallies GROUP BY name"))
         row = connection.execute("SELECT value FROM notes WHERE name = ?", (note,)).fetchone()
     return Contents(tallies, row[0] if row else None)
 

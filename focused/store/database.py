@@ -1,91 +1,60 @@
-"""The SQLite connection: transactions, running counts, and the format's version."""
+"""What the tables ask of a database. SQL is written once, with `?` for each parameter."""
 
 from __future__ import annotations
 
-import sqlite3
+from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any, ClassVar
 
 from focused.errors import InputError
 from focused.store.schema import FORMAT, MIGRATIONS
 
 Row = tuple[Any, ...]
 
-_BUSY_SECONDS = 60
-_PRAGMAS = (
-    "journal_mode = WAL",
-    # With WAL, NORMAL survives a kill whole. A power cut may undo the last commits, but tears none.
-    "synchronous = NORMAL",
-    "cache_size = -16000",
-    "wal_autocheckpoint = 8000",
-    "journal_size_limit = 67108864",
-)
-
 
 class StoreError(Exception):
-    """The job's files cannot be written, most often because the disk is full."""
+    """The job cannot be written, most often because the disk is full."""
 
 
-class Database:
-    def __init__(self, path: Path | str) -> None:
-        self.path = path
+class Interrupted(StoreError):
+    """A transaction met another worker's, or a restart of the database. It may be run again."""
+
+
+class Database(ABC):
+    shared: ClassVar[bool] = False  # whether other workers write at the same time
+    for_update: ClassVar[str] = ""
+
+    def __init__(self, name: str, worker: str = "") -> None:
+        self.name, self.worker = name, worker
         self.counts: Counter[str] = Counter()  # added to the tallies when the transaction commits
         self._open = False
-        try:
-            self._connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
-            for pragma in _PRAGMAS:
-                self._connection.execute(f"PRAGMA {pragma}")
-            self._migrate()
-        except (sqlite3.Error, StoreError) as error:
-            raise InputError(f"the job's store cannot be opened: {error}", path) from None
-
-    def _migrate(self) -> None:
-        found = self.value("PRAGMA user_version")
-        if found > FORMAT:
-            raise InputError(f"this job has format {found}; upgrade focused, which reads {FORMAT}", self.path)
-        if found == FORMAT:
-            return
-        with self.transaction():
-            for script in MIGRATIONS[self.value("PRAGMA user_version") :]:
-                for statement in script.split(";"):
-                    self.run(statement)
-            self.run(f"PRAGMA user_version = {FORMAT}")
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         if self._open:
             yield
             return
-        self._open = True
         try:
-            self._connection.execute("BEGIN IMMEDIATE")
+            self._begin()
+            self._open = True
             yield
+            # Each worker has rows of its own, so that none waits for another's.
             self.run_many(
-                "INSERT INTO tallies VALUES (?, ?) "
-                "ON CONFLICT (name) DO UPDATE SET count = tallies.count + excluded.count",
-                [pair for pair in self.counts.items() if pair[1]],
+                "INSERT INTO tallies VALUES (?, ?, ?) "
+                "ON CONFLICT (name, worker) DO UPDATE SET count = tallies.count + excluded.count",
+                [(name, self.worker, count) for name, count in self.counts.items() if count],
             )
-            self._connection.execute("COMMIT")
+            self.run("COMMIT")
         except BaseException as error:
-            self._connection.rollback()
-            if isinstance(error, sqlite3.OperationalError | OSError):
+            self._rollback()
+            if self._is_fault(error):
                 raise StoreError(str(error)) from error
             raise
         finally:
             self._open = False
             self.counts.clear()
-
-    def run(self, sql: str, *values: Any) -> int:
-        return self._connection.execute(sql, values).rowcount
-
-    def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
-        self._connection.executemany(sql, rows)
-
-    def rows(self, sql: str, *values: Any) -> list[Row]:
-        return self._connection.execute(sql, values).fetchall()
 
     def row(self, sql: str, *values: Any) -> Row | None:
         return next(iter(self.rows(sql, *values)), None)
@@ -94,17 +63,77 @@ class Database:
         row = self.row(sql, *values)
         return row[0] if row else None
 
+    def tallies(self) -> dict[str, int]:
+        return dict(self.rows("SELECT name, sum(count) FROM tallies GROUP BY name HAVING sum(count) != 0"))
+
+    @abstractmethod
+    def run(self, sql: str, *values: Any) -> int: ...
+
+    @abstractmethod
+    def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None: ...
+
+    @abstractmethod
+    def rows(self, sql: str, *values: Any) -> list[Row]: ...
+
+    @abstractmethod
     def stream(self, sql: str, *values: Any) -> Iterator[Row]:
         """Rows of one snapshot, read as they are needed. Do not write while this is open."""
-        return self._connection.execute(sql, values)
 
-    @staticmethod
-    def among(numbers: Iterable[int]) -> tuple[str, str]:
+    @abstractmethod
+    def among(self, numbers: Iterable[int]) -> tuple[str, str]:
         """SQL that tests for one of `numbers`, and its one parameter, so the statement is compiled once."""
-        return "IN (SELECT value FROM json_each(?))", str(list(numbers))
 
-    def tallies(self) -> dict[str, int]:
-        return dict(self.rows("SELECT name, count FROM tallies WHERE count != 0"))
+    @abstractmethod
+    def snapshot(self) -> AbstractContextManager[None]:
+        """Everything read inside shows one moment, and holds up no writer."""
 
-    def close(self) -> None:
-        self._connection.close()
+    @abstractmethod
+    def close(self) -> None: ...
+
+    # With a single writer, the rest have nothing to guard against.
+
+    def insert_new(self, sql: str, rows: Sequence[Sequence[Any]]) -> Sequence[Sequence[Any]]:
+        """Insert rows that were not there a moment ago. Returns those that no other worker added first."""
+        self.run_many(sql, rows)
+        return rows
+
+    def lock_links(self, keys: Collection[int]) -> Collection[int]:
+        """Lock and return those of the links that no other worker is changing."""
+        return keys
+
+    def lock(self, numbers: Iterable[int], together: bool = False) -> None:  # noqa: B027
+        """Hold named locks until the transaction ends; `together` shares them with others who say so."""
+
+    def exclusive(self) -> AbstractContextManager[None]:
+        """Only one worker at a time is inside."""
+        return nullcontext()
+
+    def _migrate(self) -> None:
+        found = self._format()
+        if found > FORMAT:
+            raise InputError(f"this job has format {found}; upgrade focused, which reads {FORMAT}", self.name)
+        if found == FORMAT:
+            return
+        with self.exclusive(), self.transaction():
+            for script in MIGRATIONS[self._format() :]:
+                for statement in self._dialect(script).split(";"):
+                    self.run(statement)
+            self._note_format()
+
+    def _dialect(self, script: str) -> str:
+        return script
+
+    @abstractmethod
+    def _format(self) -> int: ...
+
+    @abstractmethod
+    def _note_format(self) -> None: ...
+
+    @abstractmethod
+    def _begin(self) -> None: ...
+
+    @abstractmethod
+    def _rollback(self) -> None: ...
+
+    def _is_fault(self, error: BaseException) -> bool:
+        return isinstance(error, OSError)

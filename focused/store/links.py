@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from enum import IntEnum
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from focused.records import Link, Queued, Region, Via
@@ -77,6 +79,7 @@ class Known(NamedTuple):
 
 _ENTRY, _KNOWN, _QUEUED = (", ".join(record._fields) for record in (Entry, Known, Queued))
 _INSERT = f"INSERT INTO links ({_ENTRY}) VALUES ({', '.join('?' * len(Entry._fields))})"
+_FATE = itemgetter(*map(Entry._fields.index, ("state", "rule", "host")))
 
 
 class Links:
@@ -86,13 +89,18 @@ class Links:
     def add(self, entries: Sequence[Entry]) -> None:
         """Add links that are not known yet."""
         with self._db.transaction():
-            self._db.run_many(_INSERT, entries)
-            hosts = set()
-            for entry in entries:
-                self._db.counts[State(entry.state).tally(entry.rule)] += 1
-                if entry.state != State.REFUSED:
-                    hosts.add((entry.host,))
-            self._db.run_many("INSERT INTO hosts (host) VALUES (?) ON CONFLICT DO NOTHING", hosts)
+            added = Counter(map(_FATE, self._db.insert_new(_INSERT, entries)))
+            for (state, rule, _), count in added.items():
+                self._db.counts[State(state).tally(rule)] += count
+            self._add_hosts({host for state, _, host in added if state != State.REFUSED})
+
+    def _add_hosts(self, hosts: set[str]) -> None:
+        # Asked first, since the insert alone would wait for the worker that is counting a fetch there.
+        self._db.run_many(
+            "INSERT INTO hosts (host) SELECT ? WHERE NOT EXISTS (SELECT 1 FROM hosts WHERE host = ?) "
+            "ON CONFLICT DO NOTHING",
+            [(host, host) for host in sorted(hosts)],
+        )
 
     def get(self, key: int | None) -> Entry | None:
         row = self._db.row(f"SELECT {_ENTRY} FROM links WHERE key = ?", key)
@@ -111,23 +119,33 @@ class Links:
         assignments = ", ".join(f"{name} = ?" for name in fields)
         self._db.run(f"UPDATE links SET {assignments} WHERE key = ?", *fields.values(), key)
 
-    def rank(self, ranks: Iterable[tuple[float, bytes, int]]) -> None:
-        self._db.run_many("UPDATE links SET priority = ?, evidence = ? WHERE key = ?", ranks)
+    def rank(self, ranks: Iterable[tuple[float, bytes, int]]) -> Collection[int]:
+        """Set priority and evidence by key. Returns the keys set: one that another worker is changing is not."""
+        by_key = {row[2]: row for row in ranks}
+        with self._db.transaction():
+            keys = self._db.lock_links(by_key)
+            self._db.run_many(
+                "UPDATE links SET priority = ?, evidence = ? WHERE key = ?", map(by_key.__getitem__, keys)
+            )
+        return keys
 
     def reprioritise(self, priorities: Iterable[tuple[int, float]]) -> None:
+        wanted = dict(priorities)
         with self._db.transaction():
-            self._db.run_many(
-                "UPDATE links SET priority = ? WHERE key = ?", ((value, key) for key, value in priorities)
-            )
+            rows = [(wanted[key], key) for key in self._db.lock_links(wanted)]
+            self._db.run_many("UPDATE links SET priority = ? WHERE key = ?", rows)
 
     def move(self, keys: Collection[int], state: State, rule: str = "", detail: str = "") -> None:
+        if not keys:
+            return
         among, listed = self._db.among(keys)
         with self._db.transaction():
-            before = self._db.rows(f"SELECT state, rule, host FROM links WHERE key {among}", listed)
-            for old_state, old_rule, host in before:
+            before = self._db.rows(
+                f"SELECT state, rule, host FROM links WHERE key {among}{self._db.for_update}", listed
+            )
+            for old_state, old_rule, _ in before:
                 self._db.counts[State(old_state).tally(old_rule)] -= 1
-                if old_state == State.REFUSED:
-                    self._db.run("INSERT INTO hosts (host) VALUES (?) ON CONFLICT DO NOTHING", host)
+            self._add_hosts({host for old_state, _, host in before if old_state == State.REFUSED})
             self._db.counts[state.tally(rule)] += len(before)
             visited = ", visited = 1" if state == State.DONE else ""
             self._db.run(

@@ -7,19 +7,22 @@ from typing import Any
 
 from focused.store.database import Database
 
+_OBEYED = "obeyed"
+
 
 class Notes:
-    def __init__(self, database: Database) -> None:
-        self._db = database
+    def __init__(self, database: Database, owner: str = "") -> None:
+        self._db, self._prefix = database, owner and f"{owner}/"
+        self._obeyed: int | None = None
 
     def read_bytes(self, name: str) -> bytes | None:
-        return self._db.value("SELECT value FROM notes WHERE name = ?", name)
+        return self._db.value("SELECT value FROM notes WHERE name = ?", self._prefix + name)
 
     def write_bytes(self, name: str, value: bytes) -> None:
         with self._db.transaction():
             self._db.run(
                 "INSERT INTO notes VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value",
-                *(name, value),
+                *(self._prefix + name, value),
             )
 
     def read(self, name: str, default: Any = None) -> Any:
@@ -34,9 +37,17 @@ class Notes:
             self._db.run("INSERT INTO orders (kind, value) VALUES (?, ?)", kind, json.dumps(value))
 
     def orders(self) -> list[tuple[int, str, Any]]:
-        rows = self._db.rows("SELECT id, kind, value FROM orders ORDER BY id")
+        """Those that no worker had obeyed when this one first asked, and that it has not obeyed itself."""
+        if self._obeyed is None:
+            self._obeyed = self.read(_OBEYED, 0)
+        rows = self._db.rows("SELECT id, kind, value FROM orders WHERE id > ? ORDER BY id", self._obeyed)
         return [(number, kind, json.loads(value)) for number, kind, value in rows]
 
     def obeyed(self, number: int) -> None:
-        with self._db.transaction():
-            self._db.run("DELETE FROM orders WHERE id = ?", number)
+        self.write(_OBEYED, max(number, self.read(_OBEYED, 0)))
+        self._obeyed = number
+
+    def pending_orders(self) -> list[tuple[int, str, Any]]:
+        """Those that no worker has obeyed yet."""
+        self._obeyed = None
+        return self.orders()

@@ -14,6 +14,7 @@ KEPT = "kept"
 GONE = "gone"
 
 _BATCH = 200
+_SERIALS = 0  # the name of a lock
 _MOST_CANDIDATES = 200
 _STORED = [field.name for field in dataclasses.fields(Page) if field.name != "links"]
 _SELECT = (
@@ -52,6 +53,7 @@ class Pages:
         """Add or replace a page. Later pages find it as an original by its `bands`."""
         page = {name: value for name in _STORED if (value := getattr(stored.page, name))}
         with self._db.transaction():
+            self._db.lock([_SERIALS], together=True)
             before = self.outcome(stored.key)
             if before is not None:
                 self._db.run("DELETE FROM pages WHERE key = ?", stored.key)
@@ -76,7 +78,9 @@ class Pages:
         return _stored(row) if row else None
 
     def sharing(self, bands: Iterable[int]) -> list[tuple[int, bytes]]:
-        """Key and signature of kept pages that share a band."""
+        """Key and signature of kept pages that share a band. Until the commit, no worker adds another."""
+        bands = list(bands)
+        self._db.lock(bands)
         among, listed = self._db.among(bands)
         return self._db.rows(
             "SELECT pages.key, signature FROM bands CROSS JOIN pages "
@@ -98,7 +102,10 @@ class Pages:
         return list(map(_stored, self._db.rows(sql, outcome, count)))
 
     def last_serial(self) -> int:
-        return self._db.value("SELECT max(serial) FROM pages") or 0
+        """Every change up to this serial has committed."""
+        serial = self._db.value("SELECT max(serial) FROM pages") or 0
+        self._db.lock([_SERIALS])  # Another worker may have drawn a lower one, and not committed yet.
+        return serial
 
     def batches(self, after: int = 0) -> Iterator[list[Stored]]:
         """Pages changed after the serial `after` and before this call. The caller may write meanwhile."""

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-import sqlite3
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from focused.store.database import Database, StoreError
+from focused.store.database import Database
 from focused.store.links import State
 
 
@@ -40,17 +39,8 @@ class Statistics:
     def __init__(self, database: Database) -> None:
         self._db = database
 
-    @contextmanager
-    def snapshot(self) -> Iterator[None]:
-        """Everything read inside shows one moment, and holds up no writer."""
-        self._db.run("BEGIN")
-        try:
-            yield
-        except sqlite3.Error as error:
-            raise StoreError(str(error)) from error
-        finally:
-            with suppress(sqlite3.Error):  # After some errors it has been rolled back already.
-                self._db.run("ROLLBACK")
+    def snapshot(self) -> AbstractContextManager[None]:
+        return self._db.snapshot()
 
     def tries(self) -> list[Tries]:
         rows = self._db.rows(

@@ -71,6 +71,16 @@ class Visits:
             position = rows[-1][0]
             yield [Visit._make(row[1:]) for row in rows]
 
+    def last_id(self) -> int:
+        return self._db.value("SELECT max(id) FROM visits") or 0
+
+    def latest(self, after: int, count: int) -> tuple[int, list[Visit]]:
+        """The last few first visits after the one numbered `after`, oldest first, and the last one's number."""
+        rows = self._db.rows(
+            f"SELECT id, {_FIELDS} FROM visits WHERE id > ? ORDER BY id DESC LIMIT ?", after, count
+        )
+        return rows[0][0] if rows else after, [Visit._make(row[1:]) for row in reversed(rows)]
+
     def graph(self) -> Iterator[tuple[int, float, bytes]]:
         for batch in self.batches():
             yield from ((visit.key, visit.relevance, visit.targets) for visit in batch)

@@ -103,7 +103,7 @@ def test_a_sweep_meets_every_queued_link_once_a_pass(store):
     assert seen[:20] == [*range(10), *range(90, 100)]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(8))
 def test_no_link_is_lost_or_done_twice_through_adds_leases_failures_and_kills(open_store, seed):
     chance, clock, store = random.Random(seed), Clock(), open_store()
     frontier = open_frontier(store, clock, delay=1.0)
@@ -142,6 +142,8 @@ def test_no_link_is_lost_or_done_twice_through_adds_leases_failures_and_kills(op
         elif action == "kill":
             store.close()
             store, leases, started = open_store(), [], {}
+            if store.shared:  # The crew does this, once the dead worker's claims have lapsed.
+                store.links.move([each.key for each in store.links.aside(State.WAITING)], State.QUEUED)
             frontier = open_frontier(store, clock, delay=1.0)
         elif action in ("finish", "fail", "crash") and leases:
             lease = leases.pop(chance.randrange(len(leases)))

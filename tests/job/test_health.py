@@ -9,9 +9,16 @@ from focused.job.health import Fault, Health
 from focused.job.pacing import Hosts
 from focused.policy.sites import Sites
 from focused.ranking import Strategy
+from focused.store import Store
 from focused.store.links import Entry, State
 
 DOWN, BUSY = Fault("connect", "no connection"), Fault("status", "HTTP 503")
+
+
+@pytest.fixture
+def store():
+    with Store.open(":memory:") as store:
+        yield store
 
 
 class Crawl:

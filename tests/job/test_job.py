@@ -86,7 +86,7 @@ def test_orders_steer_a_running_crawl_and_outlast_it(web, job):
             store.notes.order("block", "blocked.uni.test")
             store.notes.order("seeds", [added.url()])
             store.notes.order("threshold", 0)
-            while store.notes.orders():
+            while store.notes.pending_orders():
                 pass
         return off("/", [blocked.url("/b")])
 

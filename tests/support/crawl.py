@@ -57,8 +57,8 @@ class CrawlJob:
         """This run's items by path."""
         return {urlsplit(item["url"]).path: item for item in self.items}
 
-    def command(self, name, *words):
-        return scrapy(name, self.path, *words)
+    def command(self, name, *words, env=None):
+        return scrapy(name, self.path, *words, env=env)
 
     def export(self):
         run = self.command("export", "-O", self.root / "export.jsonl")

@@ -1,0 +1,52 @@
+"""`scrapy move JOB ADDRESS`"""
+
+from __future__ import annotations
+
+import argparse
+
+from scrapy.commands import ScrapyCommand
+from scrapy.exceptions import UsageError
+
+from focused.commands.base import reports_errors
+from focused.errors import InputError
+
+
+class Command(ScrapyCommand):
+    requires_crawler_process = False
+
+    def syntax(self) -> str:
+        return "JOB postgresql://USER@HOST/DATABASE"
+
+    def short_desc(self) -> str:
+        return "Move a job into PostgreSQL, so that many workers can share it"
+
+    @reports_errors
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        from focused.job.folder import LOCAL_STORE, JobFolder
+        from focused.job.options import store_address
+        from focused.store import Store, StoreError
+        from focused.store.moving import copy_job
+
+        if len(args) != 2:
+            raise UsageError("expected a job folder and the address of a database")
+        folder = JobFolder.existing(args[0])
+        name = folder.path.resolve().name
+        try:
+            address = store_address(args[1])
+        except ValueError as error:
+            raise InputError(str(error)) from None
+        if folder.shared:
+            raise InputError("this job is in PostgreSQL already", folder.path)
+        with folder.held(), folder.open_store() as local, Store.connect(address, name, "") as shared:
+            if shared.tallies():
+                raise InputError(
+                    f"the database has a job named {name}; rename this folder first", folder.path
+                )
+            try:
+                copy_job(local.database, shared.database)
+            except StoreError as error:
+                raise InputError(f"nothing was moved: {error}", folder.path) from None
+            folder.attach(address, worker="")  # The notes about this folder's files carry no worker's name.
+            kept = shared.tallies().get("kept", 0)
+        print(f"Moved job {name}, with {kept:,} kept pages. {folder.path / LOCAL_STORE} is no longer used.")
+        print(f"To add a worker anywhere, run its crawl with -s FOCUSED_STORE=ADDRESS -s JOBDIR=jobs/{name}")

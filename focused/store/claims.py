@@ -1,0 +1,54 @@
+"""Which worker may fetch from which host. Times are the database's, so workers' clocks need not agree."""
+
+from __future__ import annotations
+
+import uuid
+from collections.abc import Mapping
+
+from focused.store.database import Database
+from focused.store.links import State
+
+LEASE = 10.0  # seconds that a claim outlasts its last renewal
+
+_NOW = "extract(epoch FROM clock_timestamp())::float8"
+# While the database was down nobody could renew, so every claim starts afresh with it.
+_ENDS = f"greatest(claimed_until, extract(epoch FROM pg_postmaster_start_time())::float8 + {LEASE})"
+_LAPSED = f"(worker = '' OR {_ENDS} < {_NOW})"
+
+
+class Claims:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+        self._me = uuid.uuid4().hex  # of the process: a worker that restarts waits for its old claims to end
+
+    def take(self, host: str, seconds: float) -> bool:
+        return bool(
+            self._db.run(
+                f"UPDATE hosts SET worker = ?, claimed_until = {_NOW} + ? WHERE host = "
+                f"(SELECT host FROM hosts WHERE host = ? AND (worker = ? OR {_LAPSED}) FOR UPDATE SKIP LOCKED)",
+                *(self._me, seconds, host, self._me),
+            )
+        )
+
+    def extend(self, seconds: Mapping[str, float]) -> set[str]:
+        """Make each claim end that many seconds from now. Returns the hosts that were still ours."""
+        rows = self._db.rows(
+            f"UPDATE hosts SET claimed_until = {_NOW} + wanted.seconds "
+            "FROM unnest(?::text[], ?::float8[]) AS wanted (host, seconds) "
+            "WHERE hosts.host = wanted.host AND worker = ? RETURNING hosts.host",
+            *(list(seconds), list(map(float, seconds.values())), self._me),
+        )
+        return {host for (host,) in rows}
+
+    def of_others(self) -> dict[str, str]:
+        """The hosts that other workers hold, and why, if they have set one aside."""
+        return dict(
+            self._db.rows(f"SELECT host, trouble FROM hosts WHERE worker != ? AND NOT {_LAPSED}", self._me)
+        )
+
+    def waiting(self) -> list[tuple[int, str, float, bool]]:
+        """Key, host and priority of each link that awaits a retry, and whether its worker has gone."""
+        return self._db.rows(
+            f"SELECT key, host, priority, {_LAPSED} FROM links JOIN hosts USING (host) "
+            f"WHERE state > 2 AND state = {State.WAITING.value}"
+        )
