@@ -13,6 +13,8 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 ERRAND = "focused_errand"  # the meta key whose value names the middleware that waits for the answer
+BROWSER = "browser"  # the owner of the requests that a rendered page makes
+FOREIGN = "focused_foreign"  # the meta key that marks one which goes to another site, and so without a login
 
 
 class _Delivered(IgnoreRequest):

@@ -17,12 +17,13 @@ from focused.errors import InputError
 from focused.text.decode import read_text_file
 
 _HTTP_ONLY = "#HttpOnly_"
-# Tabs often turn into spaces on their way through an editor or a chat.
 _LINE = re.compile(
-    r"(?P<domain>[\w.:\[\]-]+)\s+(?P<wide>TRUE|FALSE)\s+(?P<path>/\S*)\s+(?P<secure>TRUE|FALSE)"
-    r"\s+(?:(?P<expires>-?\d+(?:\.\d+)?)\s+|(?<=\t\t))(?P<name>\S+)\s*(?P<value>.*)",
+    r"(?P<domain>[\w.:\[\]-]+)\t(?P<wide>TRUE|FALSE)\t(?P<path>/[^\t]*)\t(?P<secure>TRUE|FALSE)"
+    r"\t(?P<expires>-?\d+(?:\.\d+)?(?:e\+?\d\d?)?|)\t(?P<name>[^\t]+)(?:\t(?P<value>[^\t]*))?",
     re.IGNORECASE,
 )
+_FENCE = re.compile(r"^```\w*$", re.MULTILINE)
+_COLUMNS = 7
 _BAD_LINE = "expected a line of cookies.txt: domain, TRUE or FALSE, path, TRUE or FALSE, expiry, name, value"
 _BAD_JSON = "expected a list of cookies, each with a name, a value and a domain"
 _LATEST_SECONDS = 10**12  # a larger time is in milliseconds
@@ -30,7 +31,7 @@ _LATEST_SECONDS = 10**12  # a larger time is in milliseconds
 
 def load_cookies(path: Path, site: str) -> list[Cookie]:
     """The unexpired cookies that the domain `site` or its subdomains would be sent."""
-    text = read_text_file(path)
+    text = _FENCE.sub("", read_text_file(path))
     is_json = text.lstrip().startswith(("[", "{"))
     found = _from_json(text, path) if is_json else _from_lines(text, path)
     own = [cookie for cookie in found if _belongs(cookie, site)]
@@ -46,11 +47,15 @@ def _from_lines(text: str, path: Path) -> Iterator[Cookie]:
         line = written.strip().removeprefix(_HTTP_ONLY)
         if not line or line.startswith("#"):
             continue
-        if not (found := _LINE.fullmatch(line)):
+        # Tabs often turn into spaces on their way through an editor or a chat.
+        cells = (
+            [cell.strip(" ") for cell in line.split("\t")] if "\t" in line else line.split(None, _COLUMNS - 1)
+        )
+        if not (found := _LINE.fullmatch("\t".join(cells))):
             raise InputError(_BAD_LINE, path, number)
         wide, secure = (found[flag].upper() == "TRUE" for flag in ("wide", "secure"))
         place = found["domain"], wide, found["path"]
-        yield _cookie(found["name"], found["value"], *place, secure, float(found["expires"] or 0))
+        yield _cookie(found["name"], found["value"] or "", *place, secure, float(found["expires"] or 0))
 
 
 def _from_json(text: str, path: Path) -> list[Cookie]:

@@ -17,7 +17,7 @@ _LOGOUT_ADDRESS = re.compile(
     re.IGNORECASE,
 )
 _LOGIN_ADDRESS = re.compile(
-    rf"{_START}(?:log[_-]?[io]n|sign[_-]?in|logging|denglu)(?:page|form)?(?:\.\w+|/|/index\.\w+)?$",
+    rf"{_START}(?:log[_-]?[io]n|sign[_-]?in|denglu)(?:page|form)?(?:\.\w+|/|/index\.\w+)?$",
     re.IGNORECASE,
 )
 _LOGIN_QUERY = re.compile(r"[?&](?:a|c|m|do|act|action|mod|method)=log[io]n(?:&|$)", re.IGNORECASE)

@@ -46,6 +46,11 @@ class CookieSession(Session):
                 raise self.stop(request, self._failure, "failed")
         await super().prepare(request)
 
+    def in_place_of(self, request: Request) -> Response | None:
+        # On many sites a visit to the login page starts a guest's session.
+        is_login_page = self._walls.is_own_login_page(request.url) and doors.looks_like_login(request.url)
+        return self._instead_of_login_page(request) if is_login_page else None
+
     async def review(self, request: Request, response: Response) -> Response:
         if request.meta.get(ROBOTS) or not (wall := await self._walls.before(request, response)):
             return response

@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response, TextResponse
 
 from focused.downloadermiddlewares.base import host_of, options_of, refuse
-from focused.downloadermiddlewares.errands import ERRAND, deliver
+from focused.downloadermiddlewares.errands import ERRAND, FOREIGN, deliver
 from focused.downloadermiddlewares.login.account import JAR, OWNER, Account
 from focused.downloadermiddlewares.login.by_cookie import CookieSession
 from focused.downloadermiddlewares.login.by_header import HeaderSession
@@ -34,16 +34,19 @@ class Logins:
         crawler.signals.connect(self._requeue, signals.spider_opened)
         crawler.signals.connect(self._note_failure, signals.spider_idle)
 
-    async def process_request(self, request: Request) -> None:
+    async def process_request(self, request: Request) -> Response | None:
         if request.meta.get(ERRAND) != OWNER and (session := self._session_for(request)):
             entry = request.meta[LEASE].entry if LEASE in request.meta else None
             if refusal := doors.logout_refusal(request.url, *((entry.anchor, entry.label) if entry else ())):
                 raise refuse(self._crawler, request, refusal)
             await session.prepare(request)
+            if answer := session.in_place_of(request):
+                return answer
         if JAR in request.meta:
             request.meta["dont_merge_cookies"] = True
             request.headers.pop("Cookie", None)
             request.meta[JAR].add_cookie_header(request)
+        return None
 
     async def process_response(self, request: Request, response: Response) -> Response:
         if JAR in request.meta:
@@ -55,7 +58,13 @@ class Logins:
             response = await session.review(request, response)
         return response if ERRAND in request.meta else _masked(response, session)
 
+    def masked(self, request: Request, response: Response) -> Response:
+        """For a body that is made after this middleware has had its turn."""
+        return _masked(response, session) if (session := self._session_for(request)) else response
+
     def _session_for(self, request: Request) -> Session | None:
+        if request.meta.get(FOREIGN):
+            return None
         return self._session_at(host_of(request)) if request.url.startswith("http") else None
 
     def _find_session(self, host: str) -> Session | None:

@@ -24,6 +24,10 @@ class Session:
         """Make the request one of a visitor who is logged in."""
         request.meta[JAR] = self.jar
 
+    def in_place_of(self, request: Request) -> Response | None:
+        """The answer to a request that had better not be sent. Raises Refused."""
+        return None
+
     async def review(self, request: Request, response: Response) -> Response:
         """The page that was asked for, which may take a login and another request. Raises Refused."""
         raise NotImplementedError

@@ -22,6 +22,7 @@ from focused.text.decode import decode
 
 REDIRECTS = (301, 302, 303, 307, 308)
 
+_ASSET = re.compile(rb"script|css", re.IGNORECASE)
 _MAY_GUARD = re.compile(rb"password|captcha|geetest|turnstile|code|verify|yzm", re.IGNORECASE)
 
 
@@ -45,11 +46,12 @@ class Walls:
             place, set() if is_enough else {each for each in pairs if "%" not in each}
         )
 
-    def is_login_address(self, url: str) -> bool:
+    def is_own_login_page(self, url: str) -> bool:
         place, pairs = _split(url)
-        return doors.looks_like_login(url) or (
-            place in self._login_pages and self._login_pages[place] <= pairs
-        )
+        return place in self._login_pages and self._login_pages[place] <= pairs
+
+    def is_login_address(self, url: str) -> bool:
+        return doors.looks_like_login(url) or self.is_own_login_page(url)
 
     async def before(self, request: Request, response: Response) -> Wall | None:
         if response.status == HTTPStatus.UNAUTHORIZED:
@@ -73,6 +75,8 @@ class Walls:
         """Of an answer in text. It is read once, for this and for the spider."""
         if response.status not in (*READABLE, HTTPStatus.FORBIDDEN) or not isinstance(response, TextResponse):
             return None
+        if _ASSET.search(response.headers.get("Content-Type") or b""):
+            return None  # A rendered page's scripts hold the words of all its notices.
         try:
             return await self._reading.page(request, response)
         except Unreadable:
