@@ -83,12 +83,13 @@ class SearchForm:
         return cls(form.page, form.method, action, form.multipart, form.encoding, box.name, pairs, tokens)
 
     @property
-    def identity(self) -> str:
-        """Equal on every page that has the form, though values and numbers in it may name the page."""
-        is_sent_to_its_page = self.action in (self.page, self.page.partition("?")[0])
+    def identities(self) -> list[str]:
+        """Two sights are of one form if they share any of these. Values and numbers may name the page."""
         place, _, query = self.action.partition("?")
-        where = urls.origin(place) if is_sent_to_its_page else place + _NUMBER.sub("", query)
-        return _digest(self.method, where, *sorted({name for name, _ in self.pairs}))
+        places = [place + _NUMBER.sub("", query)]
+        if self.action in (self.page, self.page.partition("?")[0]):
+            places.append(urls.origin(place))  # ASP.NET sends a form to whichever page it is on.
+        return [_digest(self.method, each, self.box) for each in places]
 
     def address(self, word: str) -> str | None:
         typed = {self.box: word, _BASE64_FIELD: b64encode(word.encode()).decode()}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import lru_cache
 from itertools import islice
 from urllib.parse import quote_plus
@@ -23,8 +23,12 @@ _CACHED = 4096
 
 def form_for(store: Store, submission: Submission) -> SearchForm | None:
     """Only a form that was taken for a search is ever sent, whatever address a page may link to."""
-    noted = store.notes.read(f"search/route/{submission.route}")
+    noted = store.notes.read(_route_note(submission))
     return SearchForm(**noted) if noted else None
+
+
+def _route_note(submission: Submission) -> str:
+    return f"search/route/{submission.route}"
 
 
 class Searches:
@@ -36,6 +40,8 @@ class Searches:
 
     def on(self, page: Page, body: Body, search: Search | bool) -> Iterator[tuple[str, str]]:
         """Each word with the address that searches for it. `search` is the site's key."""
+        if (posted := Submission.from_address(body.url)).method == "POST":
+            body = replace(body, url=posted.action)  # where a browser would be
         if isinstance(search, Search) and search.url:
             yield from self._by_address(page, search.url)
         elif isinstance(search, Search):
@@ -75,16 +81,18 @@ class Searches:
 
     def _by_form(self, form: SearchForm, stated: str = "") -> list[tuple[str, str]]:
         """A form is a new one if what the user stated about it has changed."""
-        note = f"search/form/{form.identity}/{urls.key(stated)}"
-        if self._notes.read_bytes(note) is None:
-            self._remember(note, form)
-        return self._addresses(note, self._words())
+        notes = [f"search/form/{identity}/{urls.key(stated)}" for identity in form.identities]
+        note = next((each for each in notes if self._notes.read_bytes(each)), None)
+        if note is None:
+            self._remember(notes, form)
+        return self._addresses(note or notes[0], self._words())
 
-    def _remember(self, note: str, form: SearchForm) -> None:
+    def _remember(self, notes: list[str], form: SearchForm) -> None:
+        if (form.method == "POST" or form.tokens) and (url := form.address("")):
+            notes = [*notes, _route_note(Submission.from_address(url))]
         with self._job.store.transaction():
-            self._notes.write(note, asdict(form))
-            if (form.method == "POST" or form.tokens) and (url := form.address("")):
-                self._notes.write(f"search/route/{Submission.from_address(url).route}", asdict(form))
+            for note in notes:
+                self._notes.write(note, asdict(form))
 
     def _noted_addresses(self, note: str, words: tuple[str, ...]) -> list[tuple[str, str]]:
         form = SearchForm(**self._notes.read(note))

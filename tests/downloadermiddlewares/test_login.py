@@ -172,6 +172,26 @@ def test_a_password_goes_only_to_its_site_or_a_named_sign_on_and_each_obstacle_i
     assert not leaks(job, PASSWORD, "ST-one-time-ticket")
 
 
+def test_a_login_form_on_the_home_page_is_waited_for_while_it_is_down(job, web):
+    outages = [Reply("busy", 503)]
+
+    def answer(hit):
+        if hit.method == "POST":
+            return Reply(status=302, headers={"Location": "/index.jsp", "Set-Cookie": "in=yes"})
+        if hit.path in ("/", "/robots.txt"):
+            return redirect("/index.jsp") if hit.path == "/" else None
+        if cookies(hit):
+            return on(hit.path, ["/inside"])
+        return outages.pop() if outages else login_page(action="")
+
+    site = web.serve(answer, "lib.uni.test")
+
+    job.crawl(site.url(), topic=TOPIC + form_login(site, site.url("/index.jsp")), env=ENV)
+
+    assert set(job.kept) == {"/index.jsp", "/inside"} and not outages
+    assert "The login" not in job.run.output
+
+
 def basic(pages, password):
     right = "Basic " + b64encode(f"reader:{password}".encode()).decode()
     asking = Reply("who?", 401, {"WWW-Authenticate": 'Negotiate, Basic realm="files"'})
@@ -244,5 +264,6 @@ def test_a_missing_variable_is_refused_at_start_with_its_line(job, web):
 
     assert job.run.code != 0 and not web.log
     assert job.run.last_line.endswith(
-        "seeds.toml, line 8: sites.lib.uni.test.login.password: the environment variable LIB_PASSWORD is not set"
+        "seeds.toml, line 8: sites.lib.uni.test.login.password: "
+        "the environment variable LIB_PASSWORD is not set"
     )

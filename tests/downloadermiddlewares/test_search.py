@@ -51,8 +51,10 @@ class TokenSite:
             return None
         token = self.tokens[visitor] = os.urandom(4).hex()
         form = f"""<table><form id="search" action="/s.jsp?tree={len(hit.path)}" method="post"><tr><td>
-            <input type="hidden" name="csrf" value="{token}"><input type="hidden" name="from" value="{hit.path}">
-            <input name="kw" value="请输入"><input type="submit" name="go" value="搜索"></td></tr></form></table>"""
+            <input type="hidden" name="csrf" value="{token}">
+            <input type="hidden" name="from" value="{hit.path}">
+            <input name="kw" value="请输入"><input type="submit" name="go" value="搜索">
+            </td></tr></form></table>"""
         reply = gbk(on(hit.path, ["/one", "/other"], extra=form))
         reply.headers["Set-Cookie"] = f"{visitor}; Path=/"
         return reply
@@ -61,7 +63,8 @@ class TokenSite:
 def library(hit):
     if hit.path == "/":
         form = """<form name="query" action="/q" method="post" enctype="multipart/form-data">
-            <input name="author"><input name="title"><select name="scope"><option>图书<option>全部</select></form>"""
+            <input name="author"><input name="title">
+            <select name="scope"><option>图书<option>全部</select></form>"""
         forged = "/order?__wb_method=POST&author=&title=x&scope=y"
         return on("library", [forged], extra=form)
     if hit.path == "/q":
@@ -148,12 +151,21 @@ def test_a_post_is_paged_by_a_next_pattern(job, web):
     def answer(hit):
         if hit.method == "POST":
             number = int(fields(hit)["page"])
-            return page("检索结果", links=[(f"/item/{number}", "招生公告")] if number <= 3 else [])
+            again = '<form method="post"><input name="q"><input type="hidden" name="sort" value="1"></form>'
+            return page(
+                "检索结果", links=[(f"/item/{number}", "招生公告")] if number <= 3 else [], extra=again
+            )
         return on(hit.path, extra='<form action="/list" method="post"><input name="q"></form>')
 
     site = web.serve(answer)
-    rules = """[sites."uni.test"]\nsearch = { form = "form", values = { page = 1 } }\nnext = 'page=(?P<page>\\d+)'"""
+    rules = r"""[sites."uni.test"]
+        search = { form = "form", values = { page = 1 } }
+        next = 'page=(?P<page>\d+)'
+    """
 
     job.crawl(site.url(), topic=f'[words]\n"招生" = 3\n{rules}')
 
     assert set(job.kept) == {"/", "/item/1", "/item/2", "/item/3"}
+    assert [fields(hit) for hit in site.hits if hit.method == "POST"] == [
+        {"q": "招生", "page": str(number)} for number in range(1, 5)
+    ]

@@ -18,11 +18,14 @@ def search_of(markup, **page):
 
 def test_a_form_sends_what_a_browser_would():
     form = form_of(
-        """<base href="/b/"><form id="f" action="s"><input type="submit" name="other" value="x"><input name="q">
-        <input type="checkbox" name="on" checked><input type="checkbox" name="off"><input name="no" disabled>
+        """<base href="/b/"><form id="f" action="s"><input type="submit" name="other">
+        <input name="q">
+        <input type="checkbox" name="on" checked><input type="checkbox" name="off">
+        <input name="no" disabled>
         <input type="radio" name="r" value="1"><input type="radio" name="r" value="2" checked>
         <select name="s"><option value="">all<option selected>news</select>
-        <input type="image" name="go"><input type="reset" name="clear"></form><input form="f" name="far" value="1">"""
+        <input type="image" name="go"><input type="reset" name="clear"></form>
+        <input form="f" name="far" value="1">"""
     )
     assert form.action == "http://www.uni.test/b/s"
     assert (
@@ -54,7 +57,7 @@ def test_a_post_is_read_back_from_its_address(action):
 def test_a_form_that_is_sent_to_whichever_page_it_is_on_is_one_form():
     markup = '<form method="post"><input type="hidden" name="__VIEWSTATE" value="{}"><input name="q"></form>'
     one, other = (search_of(markup.format(name), url=f"http://www.uni.test/{name}.aspx") for name in "ab")
-    assert one.identity == other.identity and one.tokens == ["__VIEWSTATE"]
+    assert set(one.identities) & set(other.identities) and one.tokens == ["__VIEWSTATE"]
 
 
 def test_a_selector_may_choose_the_box():
@@ -78,7 +81,7 @@ def test_a_form_that_logs_in_writes_or_uploads_is_no_search_even_when_named(cont
         ('action="/"><input name="s">', True),
         ('action="http://so.uni.test/x" method="post"><input name="x"><button>检 索</button>', True),
         (
-            'action="/x" method="post"><input name="x" placeholder="请输入关键字"><input type="submit" value="查询">',
+            'action="/x" method="post"><input name="x" title="关键字"><button>查询</button>',
             True,
         ),
         ('action="/x" method="post"><input name="q"><button>提交</button>', False),

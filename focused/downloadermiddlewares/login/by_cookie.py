@@ -10,7 +10,6 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from focused import urls
 from focused.downloadermiddlewares.base import ROBOTS, refuse
 from focused.downloadermiddlewares.login.account import JAR, Account, new_jar
 from focused.downloadermiddlewares.login.form import Attempt, LoginFailed
@@ -54,7 +53,7 @@ class CookieSession(Session):
     async def review(self, request: Request, response: Response) -> Response:
         if request.meta.get(ROBOTS) or not (wall := await self._walls.before(request, response)):
             return response
-        if self._is_login_page(request.url):
+        if doors.looks_like_login(request.url):
             return self._instead_of_login_page(request)
         sent = request
         for repeat in range(_MOST_REPEATS):
@@ -65,6 +64,11 @@ class CookieSession(Session):
             if not (wall := await self._walls.before(sent, response)):
                 self._fruitless = 0
                 return response
+        # The form may be on a page, such as the home page, that members are sent to as well.
+        if sent is not request and wall.target and not doors.looks_like_login(wall.target):
+            return response
+        if self._walls.is_own_login_page(request.url):
+            return self._instead_of_login_page(request)
         raise self.stop(request, wall.refusal, self._headline(wall))
 
     async def _renew(self, sent: Request, wall: Wall, may_log_in: bool) -> bool:
@@ -104,16 +108,13 @@ class CookieSession(Session):
             self.crawler.stats.inc_value("focused/logins")
             logger.info("Logged in to %s", self.account.domain)
         finally:
-            if attempt.sent or self._is_in:
+            if attempt.sent or self.jar is jar:
                 self._fruitless, self._sent_at = self._fruitless + 1, monotonic()
-
-    def _is_login_page(self, url: str) -> bool:
-        """A home page may have the login form too, and is another page once that has been sent."""
-        return self._walls.is_login_address(url) and url != f"{urls.origin(url)}/"
 
     def _instead_of_login_page(self, request: Request) -> Response:
         """A seed that is the login page stands for the page that the login leads to."""
-        if not request.meta.get("depth") and self._landing and not self._is_login_page(self._landing):
+        is_seed = not (request.meta.get("depth") or request.meta.get(ROBOTS))
+        if is_seed and self._landing and not self._walls.is_login_address(self._landing):
             return Response(request.url, status=302, headers={"Location": self._landing})
         raise refuse(self.crawler, request, Refusal(doors.LOGIN_PAGE, "it only asks for a login"))
 

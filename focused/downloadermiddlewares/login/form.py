@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any, NamedTuple
 
 from scrapy import Request
@@ -24,6 +25,7 @@ from focused.records import Page, Refusal
 _MOST_REDIRECTS = 10
 _KEEPS_BODY = (307, 308)
 _SHORT_ANSWER = 2000  # bytes, such as a script that only shows an alert
+_ONE_TIME = re.compile(r"(?:ticket|token|code)=", re.IGNORECASE)
 _USE_COOKIES = "log in with a browser, and give its exported cookies"
 
 
@@ -49,8 +51,8 @@ class Attempt:
         self._meta: dict[str, Any] = {JAR: jar, SAMPLE: urls.host(account.login.url), "verbatim_url": True}
         self.sent = False  # whether the password has gone out
 
-    async def run(self, start: str, may_be_in: bool) -> str:
-        """Returns the address that it ends on. With `may_be_in`, the site need not show a form."""
+    async def run(self, start: str, may_be_in: bool) -> str | None:
+        """Returns the page that it ends on, if any. With `may_be_in`, the site need not show a form."""
         answer = await self._follow(Request(start, meta=self._meta))
         forms = read_forms(body_of(answer.response), self._account.login.form)
         if form := logins.login_form(forms):
@@ -68,7 +70,8 @@ class Attempt:
             raise LoginFailed(f"the login page answered HTTP {answer.response.status}")
         elif not may_be_in:
             raise LoginFailed(f"{_plain(start)} has no form with one box for a password; {_USE_COOKIES}")
-        return answer.response.url
+        is_page = answer.request.method == "GET" and not _ONE_TIME.search(answer.request.url)
+        return answer.request.url if is_page else None
 
     def _filled(self, form: Form) -> Request:
         account, password = self._account, form.of_kind("password")[0]
