@@ -1,46 +1,121 @@
-"""Scrapy's own `crawl`, with endings that a person or a script can rely on."""
+"""Scrapy's own `crawl`. For the topic spider it adds endings that a person or a script can rely on.
+
+As an entry point it stands in for `crawl` in every project of the environment, so it leaves all
+other spiders to Scrapy's code.
+"""
 
 from __future__ import annotations
 
 import argparse
 import asyncio
 import logging
+from contextlib import suppress
+from typing import Any
 
 from scrapy.commands import crawl
+from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
+from scrapy.settings import BaseSettings
+from scrapy.utils.project import inside_project
 
-from focused.addon import on_terminal
+from focused.addon import Addon, on_terminal
 from focused.commands.base import fail
 from focused.errors import InputError
 
 logger = logging.getLogger(__name__)
+
+_ADDON = "focused.addon.Addon"
+_TOPIC = "topic"
+_JOBID = "_job"  # the argument that scrapyd adds
 
 
 class Command(crawl.Command):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         super().process_options(args, opts)
         assert self.settings is not None
-        if args == ["topic"]:
+        if not inside_project():  # Scrapy does not heed `requires_project` in an entry point.
+            if args[:1] != [_TOPIC]:
+                raise UsageError(f"outside a project, the only spider is {_TOPIC}", print_help=False)
+            self.settings["ADDONS"].set(_ADDON, 100, "command")
+        if args == [_TOPIC] and _has_addon(self.settings):
             quiet = on_terminal(self.settings) and not self.settings["LOG_FILE"]
             self.settings.set("LOG_LEVEL", "WARNING" if quiet else "INFO", "command")
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        assert self.settings is not None and self.crawler_process
+        if not _has_addon(self.settings):
+            return super().run(args, opts)
         if len(args) != 1:
             raise UsageError(f"expected one spider's name, not {' '.join(args)!r}" if args else "")
+        loader = self.crawler_process.spider_loader
+        if args[0] not in (names := loader.list()):
+            return fail(self, f"there is no spider {args[0]!r}; choose from {', '.join(names)}")
+        if not getattr(loader.load(args[0]), "manages_seeds", False):
+            return super().run(args, opts)
+        return self._run_job(self._create_crawler(args[0]), opts.spargs)
+
+    def _run_job(self, crawler: Crawler, arguments: dict[str, str]) -> None:
+        if jobid := arguments.get(_JOBID):
+            _name_job(crawler.settings, jobid)
+        error = self._crawl(crawler, arguments)
+        cause = error or getattr(getattr(crawler.spider, "job", None), "failure", None)
+        if not cause:
+            return
+        unexpected = None if isinstance(error, InputError) else error
+        if error:  # A job that has started notes its own ending.
+            _note_failure(crawler, f"{type(error).__name__}: {error}" if unexpected else str(error), jobid)
+        if crawler.settings["LOG_FILE"]:
+            logger.error("The job failed: %s", cause, exc_info=unexpected)
+        if unexpected:
+            raise unexpected
+        fail(self, cause)
+
+    def _crawl(self, crawler: Crawler, arguments: dict[str, str]) -> BaseException | None:
+        """Runs to the end, and returns what kept the crawl from starting."""
         process = self.crawler_process
         assert process
-        if args[0] not in (names := process.spider_loader.list()):
-            return fail(self, f"there is no spider {args[0]!r}; choose from {', '.join(names)}")
-        crawler = self._create_crawler(args[0])
-        crawling = process.crawl(crawler, **opts.spargs)
+        if "asyncio" not in (crawler.settings["TWISTED_REACTOR"] or "").lower():
+            return InputError(
+                "the topic spider needs Scrapy's default reactor; add "
+                "-s TWISTED_REACTOR=twisted.internet.asyncioreactor.AsyncioSelectorReactor"
+            )
+        errors: list[BaseException | None] = []
+        crawling: Any = process.crawl(crawler, **arguments)
+        if isinstance(crawling, asyncio.Future):
+            crawling.add_done_callback(lambda done: done.cancelled() or errors.append(done.exception()))
+        else:  # a Deferred, under FORCE_CRAWLER_PROCESS
+            crawling.addErrback(lambda failure: errors.append(failure.value))
         process.start()
         self.exitcode = int(process.bootstrap_failed)
-        error = crawling.exception() if isinstance(crawling, asyncio.Task) and crawling.done() else None
-        if error and not isinstance(error, InputError):
-            raise error
-        job = getattr(crawler.spider, "job", None)
-        if cause := error or getattr(job, "failure", None):
-            if crawler.settings["LOG_FILE"]:
-                logger.error("%s", cause)
-            fail(self, cause)
-        return None
+        return errors[0] if errors else None
+
+
+def _has_addon(settings: BaseSettings) -> bool:
+    addons = (addon for addon, order in settings.getdict("ADDONS").items() if order is not None)
+    return any(each == _ADDON or (isinstance(each, type) and issubclass(each, Addon)) for each in addons)
+
+
+def _jobs(settings: BaseSettings) -> str:
+    from focused.job.options import Options
+
+    return str(settings["FOCUSED_JOBS"] or Options().jobs)
+
+
+def _name_job(settings: BaseSettings, jobid: str) -> None:
+    from focused.job.scheduled import named_folder
+
+    if folder := named_folder(_jobs(settings), jobid):
+        settings.set("JOBDIR", str(folder), "command")
+
+
+def _note_failure(crawler: Crawler, cause: str, jobid: str | None) -> None:
+    from focused.job.scheduled import note_failed, note_failed_start
+
+    settings = crawler.settings
+    if job := getattr(crawler.spider, "job", None):  # It was opened, and then a component refused to start.
+        with suppress(OSError):
+            note_failed(job.folder, cause)
+    elif jobid:
+        jobdir = None if settings["FOCUSED_STORE"] else settings["JOBDIR"]
+        if folder := note_failed_start(cause, jobdir, _jobs(settings), jobid):
+            logger.info("The failure is recorded in %s", folder)

@@ -1,0 +1,1 @@
+"""Starter projects, eggs and scrapyd nodes."""
