@@ -104,8 +104,10 @@ def fetch_pages(settings: Settings, addresses: Sequence[str]) -> dict[str, tuple
     configure_downloads(settings)
     settings.setdict({"FOCUSED_TOPIC": None, "FOCUSED_WORDS": None, "JOBDIR": None, "FEEDS": {}}, "cmdline")
     process = AsyncCrawlerProcess(settings)
-    process.crawl(Fetcher)
+    crawling = process.crawl(Fetcher)
     process.start()
+    if crawling.done() and isinstance(refused := crawling.exception(), InputError):
+        raise refused  # by a component as it started, such as a login without its password
     if errors or pages.keys() != set(addresses):
         raise errors[0] if errors else InputError("the pages were not fetched")
     return {address: (page, bodies[page.url]) for address, page in pages.items()}
