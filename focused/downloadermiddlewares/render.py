@@ -10,6 +10,7 @@ from scrapy.exceptions import DownloadFailedError, NotConfigured
 from scrapy.http import Response
 
 from focused.downloadermiddlewares.base import ROBOTS, another_try, host_of, options_of
+from focused.downloadermiddlewares.errands import BROWSER, deliver
 from focused.errors import Unreadable
 from focused.policy.shells import is_shell
 from focused.reading import READABLE, Reading
@@ -36,7 +37,7 @@ class RenderMiddleware:
         return cls(crawler, Renderer(crawler))
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:
-        self._renderer.hand_over(request, response)
+        deliver(BROWSER, request, response)
         mode = self._mode(request) if response.status in READABLE else "never"
         page = None if mode == "never" else await self._html(request, response)
         if page is None or (mode == "auto" and not is_shell(page, response.body)):

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 TABS = 4
 _CLOSE_SECONDS = 10.0
 
-_PROGRAMS = (
+PROGRAMS = (
     *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge"),
     # Where the installers of macOS and Windows put them, off PATH.
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
@@ -54,7 +54,7 @@ def find_browser(setting: str | None) -> str:
         if path := shutil.which(Path(setting).expanduser()):
             return str(path)
         raise InputError(f"setting FOCUSED_BROWSER: {setting} is not a program; give the path of Chromium")
-    if path := next(filter(None, map(shutil.which, _PROGRAMS)), None):
+    if path := next(filter(None, map(shutil.which, PROGRAMS)), None):
         return path
     raise InputError(
         "rendering needs Chromium or Chrome; install one (apt install chromium, or brew install chromium), "
@@ -98,7 +98,7 @@ class Browser:
                 try:
                     self._chromium = await self._launch()
                 except Exception as error:
-                    raise BrowserFailed(f"{self.program} did not start: {first_line(error)}") from None
+                    raise BrowserFailed(f"{self.program} did not start: {_why_not(error)}") from None
                 self.starts += 1
             return self._chromium
 
@@ -125,6 +125,12 @@ class Browser:
             handle_sigint=False,  # Ctrl-C lets the pages in flight finish.
             handle_sigterm=False,
         )
+
+
+def _why_not(error: BaseException) -> str:
+    if "sandboxing failed" in str(error) or "No usable sandbox" in str(error):
+        return "its sandbox cannot run here; install chromium-sandbox, or allow user namespaces"
+    return f"{first_line(error)}; FOCUSED_BROWSER can name another Chromium"
 
 
 def first_line(error: BaseException) -> str:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from scrapy.crawler import Crawler
 
 from focused.downloadermiddlewares.base import options_of, per_crawler
-from focused.errors import InputError
+from focused.downloadermiddlewares.telling import bad_value
 
 if TYPE_CHECKING:
     from focused.policy.locations import Locations
@@ -21,7 +21,7 @@ def regions_of(crawler: Crawler) -> Regions:
     try:
         return Regions(options_of(crawler).regions)
     except ValueError as error:
-        raise InputError(f"setting FOCUSED_REGIONS: {error}") from None
+        raise bad_value(crawler, ("settings", "FOCUSED_REGIONS"), error) from None
 
 
 @per_crawler

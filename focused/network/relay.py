@@ -13,19 +13,17 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
 from scrapy.exceptions import IgnoreRequest
-from scrapy.http import Response
-from scrapy.http.request import NO_CALLBACK
 
 from focused import urls
 from focused.downloadermiddlewares.base import SAMPLE, Refused, options_of
+from focused.downloadermiddlewares.errands import BROWSER, FOREIGN, run_errand
+from focused.downloadermiddlewares.login.account import JAR
 from focused.network.internals import configure_slot
 from focused.network.tab import Ask
 from focused.reading import reply_of
 from focused.records import Reply
 
 logger = logging.getLogger(__name__)
-
-RELAYED = "focused_relayed"  # the meta key that marks a request which the browser asked for
 
 MAX_BYTES = 16 * 1024**2
 SCRIPT_LIFETIME = 600.0
@@ -44,13 +42,6 @@ _OWN_HEADERS = (
     "host",
     "content-length",
 )
-
-
-class Answered(IgnoreRequest):
-    """Carries a response past the engine, which would count it towards CLOSESPIDER_PAGECOUNT."""
-
-    def __init__(self, response: Response) -> None:
-        self.response = response
 
 
 class Scripts:
@@ -98,9 +89,7 @@ class Downloads:
     async def _download(self, request: Request, is_script: bool) -> Reply | Exception:
         self.crawler.stats.inc_value("focused/render/requests")
         try:
-            response = await self.crawler.engine.download_async(request)
-        except Answered as answered:
-            response = answered.response
+            response = await run_errand(self.crawler, BROWSER, request)
         except Exception as error:
             if isinstance(error, Refused):
                 self._log(request, error)
@@ -131,7 +120,7 @@ class Relay:
         """Those of the crawler's that the page's scripts may read, such as a token against forgery."""
         middleware = self._crawler.get_downloader_middleware(CookiesMiddleware)
         jar = middleware.jars[self._page.meta.get("cookiejar")] if middleware else ()
-        shown = [cookie for cookie in jar if _is_shown(cookie, self._host)]
+        shown = [cookie for cookie in self._page.meta.get(JAR, jar) if _is_shown(cookie, self._host)]
         self._served.update(f"{cookie.name}={cookie.value}" for cookie in shown)
         return [
             {"name": cookie.name, "value": cookie.value, "domain": self._host, "path": cookie.path}
@@ -178,16 +167,17 @@ class Relay:
         if "proxy" in meta and (credentials := self._page.headers.get("Proxy-Authorization")):
             headers["Proxy-Authorization"] = credentials
         cookies = self._set_by_scripts(ask.headers.get("cookie", ""))
-        return Request(ask.url, NO_CALLBACK, ask.method, headers, ask.body, cookies, meta)
+        return Request(ask.url, None, ask.method, headers, ask.body, cookies, meta)
 
     def _meta(self, host: str) -> dict[str, Any]:
         is_same_site = urls.registrable(host) == urls.registrable(self._host)
         inherited = ["cookiejar", *[SAMPLE] * is_same_site, *["proxy"] * (host == self._host)]
         meta = {key: self._page.meta[key] for key in inherited if key in self._page.meta}
-        meta |= dict.fromkeys((RELAYED, "dont_redirect", "dont_retry", "verbatim_url"), True)
         return meta | {
+            "dont_retry": True,
             "depth": 0,  # A part of a page is no step further, and need not match FOCUSED_ALLOW.
-            "dont_merge_cookies": not is_same_site,  # One site's script may not act in another's login.
+            FOREIGN: not is_same_site,  # One site's script may not act in another's login.
+            "dont_merge_cookies": not is_same_site,
             "download_maxsize": min(
                 self._crawler.settings.getint("DOWNLOAD_MAXSIZE") or MAX_BYTES, MAX_BYTES
             ),

@@ -13,8 +13,10 @@ from scrapy.http import HtmlResponse, Response
 
 from focused import urls
 from focused.downloadermiddlewares.base import options_of
+from focused.downloadermiddlewares.login.logins import Logins
+from focused.downloadermiddlewares.telling import job_of
 from focused.network.browser import Browser, BrowserFailed, find_browser
-from focused.network.relay import RELAYED, Answered, Downloads, Relay
+from focused.network.relay import Downloads, Relay
 from focused.network.tab import ScriptsHung, Tab
 from focused.policy import mobile
 from focused.reading import body_of
@@ -43,11 +45,6 @@ class Renderer:
         self._downloads = Downloads(crawler)
         self._patience = crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
 
-    def hand_over(self, request: Request, response: Response) -> None:
-        """Send the response to the tab that asked for it, if one did."""
-        if request.meta.get(RELAYED):
-            raise Answered(response)
-
     async def render(self, request: Request, response: Response) -> tuple[Response, str | None]:
         """The rendered page, and any request of it that failed for now. Raises DownloadFailedError."""
         markup, encoding = decode(response.body, body_of(response).content_type)
@@ -61,16 +58,25 @@ class Renderer:
             markup = await self._run(request, document, relay)
         except BrowserFailed as error:
             self._crawler.stats.inc_value("focused/render/crashes")
+            if not self._browser.starts:
+                self._give_up(str(error))
             raise DownloadFailedError(f"the browser failed: {error}") from None
         except ScriptsHung:
             self._crawler.stats.inc_value("focused/render/hung")
             logger.warning("The scripts of %s hang, so it is read as it was fetched.", request.url)
             return response, None
         self._crawler.stats.inc_value("focused/render/pages")
-        return _rendered(response, markup, encoding, content_type), relay.trouble
+        rendered = _rendered(response, markup, encoding, content_type)
+        logins = self._crawler.get_downloader_middleware(Logins)  # A script may have written a secret out.
+        return logins.masked(request, rendered) if logins else rendered, relay.trouble
 
     async def close(self) -> None:
         await self._browser.close()
+
+    def _give_up(self, cause: str) -> None:
+        """A browser that has never started would use up the tries of every page."""
+        if job := job_of(self._crawler):
+            job.failure, job.stopping = cause, "no_browser"
 
     async def _run(self, request: Request, document: Reply, relay: Relay) -> str:
         async with self._browser.context(**self._profile(request)) as context:

@@ -115,7 +115,8 @@ class Gazetteer:
 
     def _named(self, written: str, within: Place | None) -> list[Place]:
         name = _latin(written)
-        for short, province in self._provinces.items() if within is None else ():
+        is_city = name[-1:] == "市" and name[:-1] in self._cities  # as 吉林市 is
+        for short, province in () if within or is_city else self._provinces.items():
             if found := re.fullmatch(f"{short}{_PROVINCE_ENDING}?(.*)", name):
                 if not found[1]:
                     return [province]

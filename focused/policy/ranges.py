@@ -26,7 +26,7 @@ _NUMBERED = re.compile(rf"{_OPENS}(0|\d{{8,39}})(?:\.0+)?{_GAP}(\d{{8,39}})(?:\.
 _LIKE_ADDRESS = re.compile(r"\d+\.\d+\.\d+\.|\d\.\d+E\+\d|[0-9a-f]::", re.IGNORECASE)
 _CELL = re.compile(r"[^\"',;|\t]+(?:'[^\W\d][^\"',;|\t]*)?")
 _LETTER = re.compile(r"[^\W\d_]")
-_COMMENT = re.compile(r"(?:#|//).*")
+_COMMENT = re.compile(r"(?:#|//|```).*")
 _TOTAL = re.compile(r"ip数据库共有|合计|总计|total\b", re.IGNORECASE)
 _SHOWN = 60
 

@@ -21,11 +21,12 @@ _AGAINST_IMPRINT = 2  # one passing mention does not outweigh a licence
 _TEXT_READ = 20_000
 _FOOTER_READ = 200_000  # characters of markup, from the end
 
+_BREAK = re.compile(r"</(?:p|div|li|td|dd)>|<br\s*/?>", re.IGNORECASE)
 _UNSEEN = re.compile(r"<!--.*?(?:-->|\Z)|<[^<>]*>", re.DOTALL)
 _LICENCE = re.compile(
     r"(?=[iＩｉ公b])(?:[iＩｉ][cＣｃ][pＰｐ]\s*[备備证證]|公[网網]安[备備]|b[12]-(?=\d{8}))", re.IGNORECASE
 )
-_POSTAL = re.compile(r"[地校院馆]\s*址\s*[:：]\s*([^\n。；;]{2,30})")
+_POSTAL = re.compile(r"(?<![a-zA-Z])[地校院馆]\s*址\s*[:：]\s*([^\n。；;]{2,30})")
 _PREFIX_REACH = 4
 
 
@@ -61,7 +62,7 @@ class Regions:
 
     def imprint(self, markup: str, page: Page) -> Imprint:
         """The last of each kind counts, as footers come last. An article's own addresses do not."""
-        text = html.unescape(_UNSEEN.sub("", markup[-_FOOTER_READ:]))
+        text = html.unescape(_UNSEEN.sub("", _BREAK.sub("\n", markup[-_FOOTER_READ:])))
         before = (
             text[max(found.start() - _PREFIX_REACH, 0) : found.start()] for found in _LICENCE.finditer(text)
         )
