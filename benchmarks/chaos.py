@@ -80,6 +80,8 @@ class Chaos:
     def run(self, kills: int, full_disks: int) -> Outcome:
         web, outcome, calm = self._web, self.outcome, self._place / "calm"
         self._run_to_the_end(calm)
+        if outcome.problems:
+            return outcome
         outcome.calm_requests, web.requests, web.dropping = web.requests, 0, True
         self._items.clear()
         faults = [self._kill] * kills + [self._fill_disk] * full_disks
