@@ -37,13 +37,13 @@ class Command(crawl.Command):
             if args[:1] != [_TOPIC]:
                 raise UsageError(f"outside a project, the only spider is {_TOPIC}", print_help=False)
             self.settings["ADDONS"].set(_ADDON, 100, "command")
-        if args == [_TOPIC] and _has_addon(self.settings):
+        if args == [_TOPIC] and has_addon(self.settings):
             quiet = on_terminal(self.settings) and not self.settings["LOG_FILE"]
             self.settings.set("LOG_LEVEL", "WARNING" if quiet else "INFO", "command")
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         assert self.settings is not None and self.crawler_process
-        if not _has_addon(self.settings):
+        if not has_addon(self.settings):
             return super().run(args, opts)
         if len(args) != 1:
             raise UsageError(f"expected one spider's name, not {' '.join(args)!r}" if args else "")
@@ -90,7 +90,7 @@ class Command(crawl.Command):
         return errors[0] if errors else None
 
 
-def _has_addon(settings: BaseSettings) -> bool:
+def has_addon(settings: BaseSettings) -> bool:
     addons = (addon for addon, order in settings.getdict("ADDONS").items() if order is not None)
     return any(each == _ADDON or (isinstance(each, type) and issubclass(each, Addon)) for each in addons)
 
