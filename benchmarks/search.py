@@ -38,7 +38,7 @@ CLAUSE_WORDS = 8
 LINKS = 30
 HOSTS = 250
 BATCH = 1000
-QUERIES = 100  # of each kind
+QUERIES = 30  # of each kind
 TOP = 3
 
 
