@@ -96,4 +96,4 @@ class Scheduler(BaseScheduler):
     def _follow_throttle(self, request: Request) -> None:
         """AutoThrottle and Crawl-delay act on the downloader's slot, and the frontier keeps in step."""
         if (lease := request.meta.get(LEASE)) and (delay := slot_delay(self._crawler, request)) is not None:
-            lease.host.delay = delay
+            lease.host.delay = max(delay, lease.host.site.delay or 0)

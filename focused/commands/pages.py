@@ -97,7 +97,8 @@ def fetch_pages(settings: Settings, addresses: Sequence[str]) -> dict[str, tuple
                     pages[address] = await fetch_sample(self.crawler, address)
             except InputError as error:
                 errors.append(error)
-            yield None
+            return
+            yield  # Scrapy requires a generator.
 
     load_hosts(Options.from_settings(settings).hosts)
     settings = settings.copy()

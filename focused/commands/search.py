@@ -102,9 +102,8 @@ def _jobs_and_words(args: list[str]) -> tuple[list[JobFolder], list[str]]:
 def _names_job(arg: str, beside: Path) -> bool:
     """A path next to the first job's is meant as one too, so that a slip in it is reported."""
     is_sibling = Path(arg).parent == beside.parent != Path()
-    return is_sibling or (
-        bool(arg) and any(os.path.isfile(Path(arg, name)) for name in ("job.db", "shared.json"))
-    )
+    stores = (Path(arg, name) for name in ("job.db", "shared.json"))
+    return is_sibling or (bool(arg) and any(map(os.path.isfile, stores)))  # which never raises
 
 
 def _show(results: Results, offset: int, name_jobs: bool) -> None:

@@ -9,14 +9,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from filelock import FileLock, Timeout
 
 from focused.errors import InputError
-from focused.job.plan import Plan
 from focused.job.secrets import without_password, without_secrets
 from focused.store import Store, StoreError
+
+if TYPE_CHECKING:  # The indexer opens folders too, and has no use for the dictionary that a plan loads.
+    from focused.job.plan import Plan
 
 FINISHED = "finished"
 RUNNING = "running"

@@ -50,14 +50,18 @@ class StockResolver:
 
 def configure_slot(crawler: Crawler, host: str, site: Site) -> None:
     """Give the host's downloader slot its site's policy, which may be looser than the job's."""
-    stated = {
-        "delay": site.delay,
-        "concurrency": site.connections,
-        "jitter": None if site.delay is None else 0,
-    }
-    crawler.engine.downloader.per_slot_settings[host] = {
-        key: value for key, value in stated.items() if value is not None
-    }
+    downloader = crawler.engine.downloader
+    stated: dict[str, float] = {}
+    if host in downloader.per_slot_settings and host in downloader.slots:
+        return
+    if site.delay is not None:
+        stated |= {"delay": site.delay, "jitter": 0.0}
+    if site.connections:
+        stated["concurrency"] = site.connections
+    downloader.per_slot_settings[host] = stated
+    if slot := downloader.slots.get(host):  # made for a sample
+        for name, value in stated.items():
+            setattr(slot, name, value)
 
 
 def slot_delay(crawler: Crawler, request: Request) -> float | None:

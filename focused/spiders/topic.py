@@ -57,8 +57,8 @@ class TopicSpider(Spider):
             self.job.failure = str(InputError(str(error), spec.source, spec.line_of("samples")))
             raise CloseSpider("bad_sample") from None
         self.job.start()
-        if lease := self.job.lease():
-            yield self.request_for(lease)
+        return
+        yield  # Scrapy requires a generator.
 
     def request_for(self, lease: Lease) -> Request:
         entry, headers = lease.entry, {}

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import time
 import uuid
 from collections.abc import Mapping
 
@@ -11,9 +12,7 @@ from focused.store.links import State
 LEASE = 10.0  # seconds that a claim outlasts its last renewal
 
 _NOW = "extract(epoch FROM clock_timestamp())::float8"
-# While the database was down nobody could renew, so every claim starts afresh with it.
-_ENDS = f"greatest(claimed_until, extract(epoch FROM pg_postmaster_start_time())::float8 + {LEASE})"
-_LAPSED = f"(worker = '' OR {_ENDS} < {_NOW})"
+_UPTIME = f"{_NOW} - extract(epoch FROM pg_postmaster_start_time())::float8"
 
 
 class Claims:
@@ -21,11 +20,19 @@ class Claims:
         self._db = database
         self._me = uuid.uuid4().hex  # of the process: a worker that restarts waits for its old claims to end
 
+    @property
+    def _lapsed(self) -> str:
+        """Nobody can renew while the database is down, so no claim lapses just after it has come back."""
+        just_back = time.monotonic() - self._db.reconnected < LEASE
+        return (
+            "worker = ''" if just_back else f"(worker = '' OR claimed_until < {_NOW} AND {_UPTIME} > {LEASE})"
+        )
+
     def take(self, host: str, seconds: float) -> bool:
         return bool(
             self._db.run(
                 f"UPDATE hosts SET worker = ?, claimed_until = {_NOW} + ? WHERE host = "
-                f"(SELECT host FROM hosts WHERE host = ? AND (worker = ? OR {_LAPSED}) FOR UPDATE SKIP LOCKED)",
+                f"(SELECT host FROM hosts WHERE host = ? AND (worker = ? OR {self._lapsed}) FOR UPDATE SKIP LOCKED)",
                 *(self._me, seconds, host, self._me),
             )
         )
@@ -43,12 +50,14 @@ class Claims:
     def of_others(self) -> dict[str, str]:
         """The hosts that other workers hold, and why, if they have set one aside."""
         return dict(
-            self._db.rows(f"SELECT host, trouble FROM hosts WHERE worker != ? AND NOT {_LAPSED}", self._me)
+            self._db.rows(
+                f"SELECT host, trouble FROM hosts WHERE worker != ? AND NOT ({self._lapsed})", self._me
+            )
         )
 
     def waiting(self) -> list[tuple[int, str, float, bool]]:
         """Key, host and priority of each link that awaits a retry, and whether its worker has gone."""
         return self._db.rows(
-            f"SELECT key, host, priority, {_LAPSED} FROM links JOIN hosts USING (host) "
+            f"SELECT key, host, priority, {self._lapsed} FROM links JOIN hosts USING (host) "
             f"WHERE state > 2 AND state = {State.WAITING.value}"
         )

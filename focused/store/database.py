@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
@@ -29,6 +30,7 @@ class Database(ABC):
     def __init__(self, name: str, worker: str = "") -> None:
         self.name, self.worker = name, worker
         self.counts: Counter[str] = Counter()  # added to the tallies when the transaction commits
+        self.reconnected = -math.inf  # when a lost connection was last made again
         self._open = False
 
     @contextmanager

@@ -162,7 +162,7 @@ class PostgresDatabase(Database):
             logger.warning("Waiting for the database: %s", _one_line(cause))
         while not self._lost:
             with suppress(psycopg.OperationalError):
-                self._connection = self._connect()
+                self._connection, self.reconnected = self._connect(), time.monotonic()
                 logger.info("The database is back.")
                 return
             time.sleep(_RECONNECT_EVERY)

@@ -61,11 +61,13 @@ def test_a_kill_and_a_restart_of_the_database_lose_nothing_and_break_no_limit(we
 def test_workers_share_the_budget_and_the_duplicates(web, postgres, job):
     pages = {f"/{n}": Reply(on(n), delay=0.3) for n in range(40)}
     mirrors = [web.serve(pages | {"/": off("/", list(pages))}, f"{name}.uni.test") for name in "ab"]
-    twin = CrawlJob(job.root, web)  # The same command, in the same folder.
-    job.seeds.write_text("\n".join(site.url() for site in mirrors))
+    (twin,) = workers(job.root, web, 1)
+    twin.path = job.path  # a second worker on the same machine
     settings = {"FOCUSED_STORE": postgres.address, "CONCURRENT_REQUESTS": 1, "FOCUSED_MAX_PAGES": 50}
     with ThreadPoolExecutor() as pool:
-        list(pool.map(lambda worker: worker.crawl(**settings), [job, twin]))
+        list(
+            pool.map(lambda worker: worker.crawl(*(site.url() for site in mirrors), **settings), [job, twin])
+        )
     paths = [path for site in mirrors for path in site.paths if path != "/"]
     assert 48 <= len(paths) <= 52 and (job.path / "workers" / "2" / "logs" / "crawl.log").stat().st_size
     assert len(job.export()) == len(set(paths)) < len(paths)
@@ -91,7 +93,7 @@ def test_a_local_job_moves_and_goes_on_and_every_command_works_on_it(web, postgr
     assert site.url("/4") in job.command("search", "招生录取公告4", **secret).output
     assert (
         job.command("report", **secret).code == 0
-        and "www.uni.test" in (job.path / "hosts-report.txt").read_text()
+        and "www.uni.test" in (job.path / "reports" / "hosts-report.txt").read_text()
     )
     assert "6 newly dropped" in job.command("rescore", "--words", "足球", **secret).output
     assert "pg_dump" in job.command("checkpoint", **secret).last_line
