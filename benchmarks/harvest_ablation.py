@@ -27,7 +27,7 @@ def ablations() -> dict[str, Callable[[Topic], Strategy]]:
         "anchor groups": _without("ending", "words"),
         "refitting": Tuning(cue_firmness=_FIXED, group_firmness=_FIXED),
         "credit to hubs": Tuning(credit=0),
-        "exploration": Tuning(explore_scent=0, explore_shape=0, explore_near=0),
+        "exploration": Tuning(explore_host=0, explore_scent=0, explore_shape=0, explore_near=0),
     }
     return {name: partial(Learn, tuning=tuning) for name, tuning in tunings.items()}
 

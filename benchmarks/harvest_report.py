@@ -41,7 +41,8 @@ def draw(panels: Mapping[str, Results]) -> str:
     across, down = _WIDTH + 2 * _MARGIN + 70, _HEIGHT + 2 * _MARGIN
     width, height = across * min(len(panels), _COLUMNS), down * -(-len(panels) // _COLUMNS)
     charts = [
-        f'<g transform="translate({number % _COLUMNS * across + _MARGIN} {number // _COLUMNS * down + _MARGIN})">'
+        f'<g transform="translate({number % _COLUMNS * across + _MARGIN} '
+        f'{number // _COLUMNS * down + _MARGIN})">'
         f"\n{_axes(f'{title} ({len(results)} tasks)')}\n{_lines(results)}\n</g>"
         for number, (title, results) in enumerate(panels.items())
     ]

@@ -23,7 +23,7 @@ SUBJECTS = {
     "teaching": "教学 课程 选课 教材 学分 课堂 试卷 教案",
     "alumni": "校友 捐赠 母校 返校 聚会 年会 校庆 理事",
 }
-_FILLER = "工作 安排 通知 组织 开展 有关 时间 地点 单位 负责 材料 要求 具体 情况 学院 老师 同学 会议".split()
+_FILLER = "工作 安排 通知 组织 开展 有关 时间 地点 单位 负责 材料 要求 具体 情况 学院 老师 同学 会议"
 _LEVELS = 6  # a list has up to this many pages
 
 Anchor = tuple[str, str]
@@ -89,11 +89,11 @@ def _section_pages(chance: Random, section: Section, menu: list[Anchor]) -> Iter
 
 
 def _headline(chance: Random, subject: str) -> str:
-    return f"关于{''.join(chance.sample(SUBJECTS[subject].split(), 2))}{chance.choice(_FILLER)}的公告"
+    return f"关于{''.join(chance.sample(SUBJECTS[subject].split(), 2))}{chance.choice(_FILLER.split())}的公告"
 
 
 def _prose(chance: Random, subject: str | None) -> str:
-    vocabulary = _FILLER * 2 + (SUBJECTS[subject].split() if subject else [])
+    vocabulary = _FILLER.split() * 2 + (SUBJECTS[subject].split() if subject else [])
     return "".join("".join(chance.choices(vocabulary, k=8)) + "。" for _ in range(15))
 
 

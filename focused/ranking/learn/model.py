@@ -110,7 +110,7 @@ class Model:
         self.groups.add(link.slots[:, 0], value - expected, 1)
         self._products += np.outer(features, features)
         self._rewards += value * features
-        self._recent += tuning.recency * (value - self._recent)
+        self._recent += tuning.recency * (max(value, 0) - self._recent)
         self._fetches += 1
         if self._fetches % FADE_EVERY == 0:
             self._products *= FADE
@@ -159,7 +159,8 @@ class Model:
         tuning, novelty = self._tuning, self.groups.novelty
         bonus = tuning.explore_scent * links.rows[Row.SCENT] - tuning.explore_near * links.rows[Row.DEPTH]
         bonus += tuning.explore_shape * novelty.take(links.slots[Slot.SHAPE], mode="wrap")
-        return bonus * math.exp(-self._recent / tuning.drought)
+        bonus *= math.exp(-self._recent / tuning.drought)
+        return bonus + tuning.explore_host * novelty.take(links.slots[Slot.HOST], mode="wrap")
 
 
 def _firmness(tuning: Tuning, name: str) -> float:

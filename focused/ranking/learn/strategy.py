@@ -49,7 +49,7 @@ class Learn(Strategy):
         return self._answer(sightings, mentions.links, noting.merge(source, sightings, mentions))
 
     def missed(self, source: Queued) -> None:
-        self._learn(source, 0.0)
+        self._learn(source, self._tuning.miss)
 
     def pick(self, ready: Callable[[str], bool]) -> int | None:
         key = self._head.take(ready)
@@ -97,10 +97,10 @@ class Learn(Strategy):
     def _learn(self, source: Queued, value: float) -> None:
         hub = self._history.get(source.source)
         if hub and hub.lesson:
-            self._model.credit(hub.lesson, self._tuning.credit * hub.add_find(value))
+            self._model.credit(hub.lesson, self._tuning.credit * hub.add_find(max(value, 0)))
         # A seed was not chosen by its cues, so it says nothing of them.
         lesson = self._model.learn(prepare(noting.recall([source])), value) if source.depth else None
-        self._history.add(source.key, Fetch(value, lesson))
+        self._history.add(source.key, Fetch(max(value, 0), lesson))
         self._head.outdate()
 
     def _answer(

@@ -16,31 +16,31 @@ class Feature(NamedTuple):
 CUES = {
     "anchor": Feature(0.59, "guide words in the anchor"),
     "context": Feature(0.24, "guide words around the link"),
-    "address": Feature(0.21, "guide words in the address"),
-    "title": Feature(0.09, "guide words in the title of a page that links here"),
-    "company": Feature(0.24, "listed together with pages that were on the topic"),
-    "next_page": Feature(0.34, "the next page of a promising list"),
-    "menu": Feature(-0.06, "in a menu or an advert"),
-    "below": Feature(-0.13, "in a folder below the page that links here"),
-    "share": Feature(0.19, "the share of on-topic pages among those that link here"),
+    "address": Feature(0.24, "guide words in the address"),
+    "title": Feature(0.11, "guide words in the title of a page that links here"),
+    "company": Feature(0.23, "listed together with pages that were on the topic"),
+    "next_page": Feature(0.32, "the next page of a promising list"),
+    "menu": Feature(-0.08, "in a menu or an advert"),
+    "below": Feature(-0.14, "in a folder below the page that links here"),
+    "share": Feature(0.18, "the share of on-topic pages among those that link here"),
     "kept": Feature(0.23, "the number of on-topic pages that link here"),
-    "common": Feature(-0.13, "linked from many pages"),
-    "single": Feature(-0.12, "linked from only one page so far"),
+    "common": Feature(-0.14, "linked from many pages"),
+    "single": Feature(-0.13, "linked from only one page so far"),
 }
 # How the links that have something in common with it turned out.
 GROUPS = {
-    "host": Feature(0.1, "results from this host"),
-    "folder": Feature(0.36, "results from this folder"),
+    "host": Feature(0.22, "results from this host"),
+    "folder": Feature(0.35, "results from this folder"),
     "shape": Feature(0.35, "results from addresses of this shape"),
-    "page": Feature(0.14, "results from the other links of its page"),
-    "other_page": Feature(0.24, "results from the links of another page that links here"),
-    "near": Feature(0.2, "results from the links next to it"),
-    "ending": Feature(0.19, "results from anchors that end alike"),
-    "words": Feature(0.37, "results from anchors with these words"),
-    "pager": Feature(1.0, "results from the previous page of the list"),
+    "page": Feature(0.11, "results from the other links of its page"),
+    "other_page": Feature(0.22, "results from the links of another page that links here"),
+    "near": Feature(0.18, "results from the links next to it"),
+    "ending": Feature(0.18, "results from anchors that end alike"),
+    "words": Feature(0.36, "results from anchors with these words"),
+    "pager": Feature(1.1, "results from the previous page of the list"),
 }
 FEATURES = CUES | GROUPS
-EXPLORATION = "exploring, since little is being found"
+EXPLORATION = "exploring: untried hosts, and when little is being found, links near the seeds"
 
 
 @dataclass(frozen=True)
@@ -53,18 +53,20 @@ class Tuning:
     group_firmness: float = 1.7
 
     # A page's value rises with its relevance, most steeply at the usual threshold.
-    steepness: float = 9.5
-    credit: float = 0.15  # the most that is added to it for what its links go on to find
-    hub_half: float = 3.0  # the sum of its new anchors' promise that makes a list half promising
+    steepness: float = 10.0
+    miss: float = -0.12  # a dead link is worse than an off-topic page, which may lead on
+    credit: float = 0.15  # the most that is added to a page's value for what its links go on to find
+    hub_half: float = 2.0  # the sum of its new anchors' promise that makes a list half promising
 
     # A group is judged by what it paid beyond what its links' cues led to expect.
-    expected_base: float = 0.17
-    expected_share: float = 0.5
-    group_doubt: float = 1.8  # the fetches after which half of a group's result is believed
+    expected_base: float = 0.14
+    expected_share: float = 0.55
+    group_doubt: float = 2.1  # the fetches after which half of a group's result is believed
 
-    # Exploration fades as recent pages' mean value passes `drought`.
+    explore_host: float = 0.08  # for a host that has hardly been tried, whose home page may open a section
+    # Further exploration fades as recent pages' mean value passes `drought`.
     drought: float = 0.12
-    recency: float = 0.1  # the newest page's part in that mean
-    explore_scent: float = 0.1  # for a trace of the topic on the page or around the link
-    explore_shape: float = 0.09  # for a host or a kind of address that has hardly been tried
-    explore_near: float = 0.17  # against each step away from the seeds, in logarithms
+    recency: float = 0.11  # the newest page's part in that mean
+    explore_scent: float = 0.08  # for a trace of the topic on the page or around the link
+    explore_shape: float = 0.1  # for a kind of address that has hardly been tried
+    explore_near: float = 0.2  # against each step away from the seeds, in logarithms
