@@ -67,6 +67,6 @@ class Tuning:
     # Further exploration fades as recent pages' mean value passes `drought`.
     drought: float = 0.12
     recency: float = 0.11  # the newest page's part in that mean
-    explore_scent: float = 0.08  # for a trace of the topic on the page or around the link
+    explore_scent: float = 0.16  # for a trace of the topic on the page or around the link
     explore_shape: float = 0.1  # for a kind of address that has hardly been tried
-    explore_near: float = 0.2  # against each step away from the seeds, in logarithms
+    explore_near: float = 0.15  # against each step away from the seeds, in logarithms
