@@ -10,13 +10,13 @@ import argparse
 import asyncio
 import logging
 from contextlib import suppress
-from typing import Any
 
 from scrapy.commands import crawl
 from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
 from scrapy.settings import BaseSettings
 from scrapy.utils.project import inside_project
+from twisted.internet.defer import Deferred
 
 from focused.addon import Addon, on_terminal
 from focused.commands.base import fail
@@ -79,14 +79,13 @@ class Command(crawl.Command):
                 "the topic spider needs Scrapy's default reactor; add "
                 "-s TWISTED_REACTOR=twisted.internet.asyncioreactor.AsyncioSelectorReactor"
             )
-        errors: list[BaseException | None] = []
-        crawling: Any = process.crawl(crawler, **arguments)
-        if isinstance(crawling, asyncio.Future):
-            crawling.add_done_callback(lambda done: done.cancelled() or errors.append(done.exception()))
-        else:  # a Deferred, under FORCE_CRAWLER_PROCESS
+        crawling, errors = process.crawl(crawler, **arguments), []
+        if isinstance(crawling, Deferred):  # under FORCE_CRAWLER_PROCESS
             crawling.addErrback(lambda failure: errors.append(failure.value))
         process.start()
         self.exitcode = int(process.bootstrap_failed)
+        if isinstance(crawling, asyncio.Task) and crawling.done() and not crawling.cancelled():
+            return crawling.exception()
         return errors[0] if errors else None
 
 

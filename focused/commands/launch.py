@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from focused.deploy.nodes import Node
 
 _STORE = "FOCUSED_STORE"
+_OUR_PROJECT = "focused"  # for a launch from outside any project, where BOT_NAME is Scrapy's default
 _NAME = re.compile(r"\w[\w.-]{0,59}")
 
 
@@ -65,7 +66,8 @@ class Command(ScrapyCommand):
         fields = _arguments(opts.arguments) + _settings(arglist_to_dict(opts.set), path, store)
         if store:  # First, so that no node is sent to a database that cannot be reached.
             JobFolder(path).attach(store)
-        project = {node: opts.project or node.project or self.settings["BOT_NAME"] for node in nodes}
+        usual = self.settings["BOT_NAME"] if self.settings.getpriority("BOT_NAME") else _OUR_PROJECT
+        project = {node: opts.project or node.project or usual for node in nodes}
         with ThreadPoolExecutor(len(nodes)) as threads:
             answers = list(threads.map(lambda node: _ask(node, project[node], fields), nodes))
         _report(nodes, answers, path, bool(store))

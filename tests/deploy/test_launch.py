@@ -1,7 +1,7 @@
 """`scrapy launch`, from a starter project to real nodes."""
 
 import re
-from urllib.parse import urlsplit
+from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
@@ -69,6 +69,30 @@ def test_each_node_that_does_not_take_the_job_is_reported(project, tmp_path, web
     ):
         assert line in run.output
     assert run.last_line == "error: 4 of 4 nodes did not take the job"
+
+
+def test_outside_a_project_one_node_is_sent_the_job_of_the_project_focused(installed, tmp_path, web):
+    node = web.serve()  # It notes what it is asked, and answers 404.
+    words = [
+        "launch",
+        "edu",
+        f"127.0.0.1:{node.port}",
+        *SEEDS,
+        "-a",
+        "words=招生:3",
+        "-s",
+        "FOCUSED_JOBS=data",
+    ]
+    python("-m", "scrapy", *words, cwd=tmp_path, env=outside(installed), ok=False)
+    (hit,) = node.hits
+    assert hit.path == "/schedule.json" and not list(tmp_path.iterdir())
+    assert parse_qs(hit.body.decode()) == {
+        "project": ["focused"],
+        "spider": ["topic"],
+        "seeds": ["seeds/edu.txt"],
+        "words": ["招生:3"],
+        "setting": ["FOCUSED_JOBS=data", "JOBDIR=data/edu"],
+    }
 
 
 @pytest.mark.parametrize(
