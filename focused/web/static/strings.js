@@ -315,5 +315,11 @@ export const STRINGS = {
   "rule.broken": ["Cut off", "传输中断"],
   "rule.certificate": ["Bad certificate", "证书无效"],
   "rule.robots-unreachable": ["robots.txt unreachable", "无法获取 robots.txt"],
+  "rule.region": ["Outside the regions", "超出地区范围"],
+  "rule.login": ["Behind a login that failed", "登录失败"],
+  "rule.captcha": ["Behind a captcha", "需要验证码"],
+  "rule.logout": ["Would log out", "会导致退出登录"],
+  "rule.login-page": ["Only asks for a login", "仅为登录页"],
+  "rule.proxy": ["Cannot go through the proxy", "无法通过代理"],
   "rule.error": ["Unexpected error", "意外错误"],
 };
