@@ -35,7 +35,7 @@ def item_of(stored: Stored) -> PageItem:
     return PageItem(
         url=page.url,
         title=page.title,
-        text=page.text or page.listed,
+        text=page.text if page.text not in ("", page.title) else f"{page.text}\n{page.listed}".strip(),
         relevance=round(stored.verdict.relevance, 4),
         language=page.language,
         published=page.published,

@@ -54,9 +54,19 @@ COMMANDS_MODULE = "focused.commands"
 # Seconds for which a failing host is waited for before the crawl may end without it.
 # FOCUSED_PATIENCE = 600
 
+# --- Pages behind scripts and forms ---------------------------------------------------------------
+# "auto" runs the scripts of pages that are empty without them, in Chromium.
+# FOCUSED_RENDER = "never"
+# Submit the guide words to each site's own search form.
+# FOCUSED_FIND_FORMS = False
+# Such as "http://proxy.example:3128".
+# FOCUSED_PROXY = None
+
 # --- What the job stores --------------------------------------------------------------------------
 # Where jobs go when JOBDIR is not given.
 # FOCUSED_JOBS = "jobs"
+# "postgresql://USER@HOST/DATABASE" lets many workers share the job.
+# FOCUSED_STORE = None
 # Which answers go into WARC files: "kept", "all" or "none".
 # FOCUSED_ARCHIVE = "kept"
 # Which are also saved as plain files: "none", "attachments", "kept" or "all".

@@ -135,7 +135,10 @@ class Frontier:
         """For each host that has links but may not be asked now: for how many seconds, and why."""
         now = self.clock()
         waits = {host: (due - now, "a retry") for due, _, host in sorted(self._retries, reverse=True)}
-        return waits | {host: self.hosts[host].wait(now) for host in self._wakes if host in self._bounds}
+        for name in (*waits, *filter(self.has_queue, self._wakes)):
+            if (wait := self.hosts[name].wait(now))[0] > 0:
+                waits[name] = wait
+        return waits
 
     def _enter(self, host: str) -> None:
         bound = self._bounds[host]
