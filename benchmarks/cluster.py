@@ -64,7 +64,8 @@ def run(postgres: Postgres, workers: int, seconds: float) -> float:
             for table in ("links", "pages")
         )
     print(
-        f"{workers} workers: {pages / seconds:.1f} pages/s; the database took {1000 * cpu / pages:.1f} ms of CPU "
+        f"{workers} workers: {pages / seconds:.1f} pages/s; the database took "
+        f"{1000 * cpu / pages:.1f} ms of CPU "
         f"a page, {link} bytes a link and {page} a page"
     )
     return pages / seconds

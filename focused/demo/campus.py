@@ -18,8 +18,8 @@ _UNITS = {
     "lib": ("图书馆", {"library": 36, "notices": 12}),
     "hq": ("后勤服务中心", {"services": 40, "notices": 12}),
 }
-_SUBJECTS = "数学 物理 化学 生物 历史 哲学 法学 经济学 新闻学 建筑学 软件工程 材料科学 环境工程 外国语言 临床医学 艺术设计".split()  # noqa: SIM905
-_PLACES = "河北 山西 辽宁 吉林 江苏 浙江 安徽 福建 江西 山东 河南 湖北 湖南 广东 四川 贵州 云南 陕西 甘肃 青海".split()  # noqa: SIM905
+_SUBJECTS = "数学 物理 化学 生物 历史 哲学 法学 经济学 新闻学 软件工程 临床医学".split()  # noqa: SIM905
+_PLACES = "河北 山西 辽宁 吉林 江苏 浙江 安徽 福建 江西 山东 河南 湖北 湖南 广东 四川".split()  # noqa: SIM905
 _ROOMS = [
     "主楼",
     "东区礼堂",
@@ -126,7 +126,8 @@ def generate(port: int, seed: int = 0) -> dict[tuple[str, str], Document]:
     homes = [(f"http://{unit}.{DOMAIN}:{port}/", name or "学校主页") for unit, (name, _) in _UNITS.items()]
     for unit, (name, sections) in _UNITS.items():
         menu = [("/", "首页"), *((f"/{section}/1.htm", _SECTIONS[section][0]) for section in sections)]
-        pages, latest = {}, []
+        pages: dict[str, tuple[str, str]] = {}
+        latest = []
         for section, count in sections.items():
             articles = {
                 f"/info/{section}/{1000 + number}.htm": _article(chance, section) for number in range(count)

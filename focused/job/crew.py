@@ -52,7 +52,7 @@ class Crew:
         self._own.append(key)
 
     def keep_up(self) -> bool:
-        """Returns whether it looked at the shared state, which it does less often the more hosts there are."""
+        """Returns whether it looked at the shared state, which is rarer the more hosts there are."""
         self._renew()
         started = self._frontier.clock()
         if started < self._next_look:
@@ -105,7 +105,7 @@ class Crew:
         return any(others.get(host) == "" for _, host, _, _ in waiting)
 
     def _learn_from_others(self) -> None:
-        """Take the latest fetches of other workers as lessons, at a cost that does not grow with their number."""
+        """Take only the latest fetches of other workers, so that the cost does not grow with the crew."""
         self._last_lesson, visits = self._store.visits.latest(self._last_lesson, _LESSONS_AT_ONCE)
         strategy, own = self._model.strategy, set(self._own)
         for visit in visits:

@@ -142,7 +142,7 @@ class JobFolder:
             raise InputError(f"the job's folder cannot be written: {error.strerror}", self.path) from None
 
     def join(self, address: str | None) -> JobFolder:
-        """Hold a folder for one more worker on a shared job: this one, or else the first free one below it."""
+        """Hold a folder for one more worker on a shared job: this one, or the first free one below it."""
         self._refuse_if_local()
         folder, number = self, 1
         while True:

@@ -24,7 +24,7 @@ _TOPICAL = (KEPT, keeper.OFF_TOPIC, keeper.DUPLICATE, RULE)  # the outcomes that
 
 
 def rescore_queue(store: Store, topic: Topic, frontier: Frontier, paths: Paths, options: Options) -> int:
-    """Rank every unfetched link afresh, and open tunnels through pages now on the topic. Returns the count."""
+    """Rank and count every unfetched link afresh, and open tunnels through pages now on the topic."""
     for pages in store.pages.batches():
         with store.transaction():
             for stored in pages:

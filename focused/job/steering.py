@@ -97,9 +97,8 @@ class Steering:
 
     def _mark(self, mark: dict[str, Any]) -> None:
         job, key, relevant = self._job, int(mark["key"]), bool(mark["relevant"])
-        stored, entry, visit = (
-            table.get(key) for table in (self._store.pages, self._store.links, self._store.visits)
-        )
+        store = self._store
+        stored, entry, visit = store.pages.get(key), store.links.get(key), store.visits.get(key)
         if stored is None or entry is None:
             return
         verdict = marked_verdict(relevant)

@@ -17,7 +17,8 @@ _LONGEST_ERROR_PAGE = 160
 _NOT_FOUND = re.compile(
     r"(?:页面|网页|文章|文件|内容|信息|资源|栏目|地址|頁面|網頁)[^，。,.]{0,6}(?:不存在|未找到|没有找到|已被?删除|已被?刪除|无法找到)"
     r"|(?:找不到|无法找到|没有找到|未找到)[^，。,.]{0,8}(?:页面|网页|该页|頁面|網頁)"
-    r"|404\W{0,3}(?:not found|error|错误)|(?:page|file|document) (?:was |is )?not found|page (?:does not|doesn't) exist",
+    r"|404\W{0,3}(?:not found|error|错误)|(?:page|file|document) (?:was |is )?not found"
+    r"|page (?:does not|doesn't) exist",
     re.IGNORECASE,
 )
 

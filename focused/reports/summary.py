@@ -62,10 +62,12 @@ def _lines(job: Job, reason: str) -> Iterator[str]:
         ("Failed", by_rule(tallies, State.FAILED)),
     ):
         if counts:
-            yield f"{label}: {', '.join(f'{count:,} {RULES.get(rule, rule)}' for rule, count in counts.most_common())}."
+            reasons = (f"{count:,} {RULES.get(rule, rule)}" for rule, count in counts.most_common())
+            yield f"{label}: {', '.join(reasons)}."
     if aside:
         names = ", ".join(f"{host.name} ({host.aside})" for host in aside[:_HOSTS_SHOWN])
-        yield f"Set aside: {names}{f', and {len(aside) - _HOSTS_SHOWN} more' if len(aside) > _HOSTS_SHOWN else ''}."
+        more = len(aside) - _HOSTS_SHOWN
+        yield f"Set aside: {names}, and {more} more." if more > 0 else f"Set aside: {names}."
     yield from job.notices
     yield from (f"{name} {trouble}" for name, trouble in failing_fields(job.store))
     if kept:
@@ -86,7 +88,7 @@ def _advice(job: Job, counts: Counter[str]) -> Iterator[str]:
     for stored in job.store.pages.best(1, OFF_TOPIC):
         if stored.verdict.relevance >= 0.01:
             yield f"  The nearest page scored {stored.verdict.relevance:.2f}: {stored.page.url}"
-            yield f"  Lower FOCUSED_THRESHOLD (now {job.options.threshold:g}), or add guide words that it uses."
+            yield f"  Lower FOCUSED_THRESHOLD (now {job.options.threshold:g}), or add words that it uses."
         else:
-            yield "  No page had the topic's words. Add guide words that these sites use, or change the seeds."
+            yield "  No page had the guide words. Add some that these sites use, or change the seeds."
     yield from [f"  {_ADVICE[rule]}" for rule, _ in counts.most_common() if rule in _ADVICE][:_ADVICE_SHOWN]

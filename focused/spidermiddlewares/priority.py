@@ -46,8 +46,8 @@ class LinkPriorityMiddleware:
         except Unreadable:
             page = Page(response.url)
         mentions = defaultdict(list)
-        for link in page.links:
-            mentions[urls.key(link.url)].append(link)
+        for mention in page.links:
+            mentions[urls.key(mention.url)].append(mention)
         async for output in result:
             if isinstance(output, Request) and (url := urls.resolve(output.url)):
                 link = Queued(urls.key(url), url, urls.host(url), response.meta.get("depth", 0) + 1, 0.0)

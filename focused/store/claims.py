@@ -32,7 +32,8 @@ class Claims:
         return bool(
             self._db.run(
                 f"UPDATE hosts SET worker = ?, claimed_until = {_NOW} + ? WHERE host = "
-                f"(SELECT host FROM hosts WHERE host = ? AND (worker = ? OR {self._lapsed}) FOR UPDATE SKIP LOCKED)",
+                f"(SELECT host FROM hosts WHERE host = ? AND (worker = ? OR {self._lapsed}) "
+                "FOR UPDATE SKIP LOCKED)",
                 *(self._me, seconds, host, self._me),
             )
         )

@@ -120,7 +120,7 @@ class Links:
         self._db.run(f"UPDATE links SET {assignments} WHERE key = ?", *fields.values(), key)
 
     def rank(self, ranks: Iterable[tuple[float, bytes, int]]) -> Collection[int]:
-        """Set priority and evidence by key. Returns the keys set: one that another worker is changing is not."""
+        """Set priority and evidence by key. Returns the keys, but for those that others have locked."""
         by_key = {row[2]: row for row in ranks}
         with self._db.transaction():
             keys = self._db.lock_links(by_key)

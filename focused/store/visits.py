@@ -75,7 +75,7 @@ class Visits:
         return self._db.value("SELECT max(id) FROM visits") or 0
 
     def latest(self, after: int, count: int) -> tuple[int, list[Visit]]:
-        """The last few first visits after the one numbered `after`, oldest first, and the last one's number."""
+        """The newest visit's number, and the last few after the one numbered `after`, oldest first."""
         rows = self._db.rows(
             f"SELECT id, {_FIELDS} FROM visits WHERE id > ? ORDER BY id DESC LIMIT ?", after, count
         )

@@ -19,7 +19,8 @@ def most_at_once(site):
 def test_each_site_gets_its_own_delay_connections_and_quota(web, job):
     slow, wide = web.serve(listing(3), "slow.uni.test"), web.serve(listing(12, 0.3), "wide.uni.test")
     plain, small = web.serve(listing(8, 0.2)), web.serve(listing(9), "a.small.uni.test")
-    sites = '[sites."slow.uni.test"]\ndelay = 0.5\n[sites."wide.uni.test"]\nconnections = 4\n[sites."small.uni.test"]\nmax_pages = 4'
+    sites = '[sites."slow.uni.test"]\ndelay = 0.5\n[sites."wide.uni.test"]\nconnections = 4\n'
+    sites += '[sites."small.uni.test"]\nmax_pages = 4'
     job.crawl(*(site.url() for site in (slow, wide, plain, small)), topic=TOPIC + sites)
     assert len(slow.hits) == 4 and min(b.start - a.end for a, b in pairwise(slow.hits)) >= 0.5
     assert (most_at_once(wide), most_at_once(plain), len(small.hits)) == (4, 2, 4)

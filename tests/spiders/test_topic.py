@@ -190,7 +190,8 @@ def test_the_topic_may_come_from_the_seeds_or_from_sample_addresses(web, job):
 
 
 def test_media_are_judged_by_their_words_and_never_downloaded(web, job):
-    figures = '<p><img src="/a.jpg" alt="招生咨询会录取现场" width=600></p><p><img src="/b.jpg" alt="食堂新菜" width=600></p>'
+    figures = '<p><img src="/a.jpg" alt="招生咨询会录取现场" width=600></p>'
+    figures += '<p><img src="/b.jpg" alt="食堂新菜" width=600></p>'
     site = web.serve({"/": off("/", extra=figures)})
     job.crawl(site.url(), FOCUSED_MEDIA="image")
     assert {path: item["content_type"] for path, item in job.kept.items() if path != "/"} == {
@@ -207,7 +208,8 @@ def test_a_user_adds_a_format_with_one_class_and_one_setting(web, job):
         "    heavy = True\n"
         "    def accepts(self, body): return body.data.startswith(b'NOTE')\n"
         "    def extract(self, body):\n"
-        "        return Page(body.url, 'text/x-note', text=body.data[4:].decode('utf-16') if body.data[4:] else str(1 / 0))\n"
+        "        assert body.data[4:], 'an extractor with a fault'\n"
+        "        return Page(body.url, 'text/x-note', text=body.data[4:].decode('utf-16'))\n"
     )
     site = web.serve(
         {"/": off("/", ["/n", "/bad"]), "/n": Reply(b"NOTE" + prose(1).encode("utf-16")), "/bad": "NOTE"}
