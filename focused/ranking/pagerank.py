@@ -23,6 +23,7 @@ REWRITES_PER_PAGE = 2  # a recomputation rewrites this many of the best prioriti
 LEAST_REWRITES = 256
 _WRITE_BATCH = 256
 _LEAST_GAIN = 0.02  # a smaller share of a link's rank is not worth a write
+_USUAL_LINKS = 50  # on a page whose links are not at hand
 _EVIDENCE = struct.Struct("<cf")
 _TAG = b"P"
 
@@ -114,7 +115,7 @@ class PageRank(Strategy):
 
     def reassess(self, link: Queued, mention: Link, source: Page | None, relevance: float) -> Ranked:
         self._due = 0
-        return _ranked(link.key, DAMPING * jump(relevance) * _LEAST_GAIN, None)
+        return _ranked(link.key, DAMPING * jump(relevance) / _USUAL_LINKS, None)
 
     def explain(self, link: Queued, mention: Link) -> list[tuple[str, float]]:
         return [("rank passed on by the pages that link here, the relevant ones above all", _inflow(link))]

@@ -14,12 +14,14 @@ _TAG = b"M"  # change it with the layout, and stored evidence is rebuilt from th
 
 
 class Note:
-    """The rows of `Evidence.notes`. Those before `PARENTS` hold the most that any mention showed."""
+    """The rows of `Evidence.notes`, in three runs by how a further mention changes them."""
 
+    PEAKS = slice(0, 7)  # the most that any mention showed
     ANCHOR, CONTEXT, ADDRESS, TITLE, COMPANY, NEXT_PAGE, SCENT = range(7)
+    SUMS = slice(7, 9)
     PARENTS, KEPT = 7, 8  # the pages that link here, and the sum of their values
-    MENU, BELOW, STRENGTH = 9, 10, 11  # of the best mention
-    DEPTH = 12
+    OF_BEST = slice(9, 13)  # those of the best mention
+    MENU, BELOW, STRENGTH, DEPTH = range(9, 13)
     COUNT = 13
 
 

@@ -17,8 +17,9 @@ from focused.records import Link, Queued, Region, Sighting
 
 MOST_PARENTS = 24  # further pages that link here are not worth a write each
 _LEAST_RISE = 0.05  # nor is a smaller rise in a note
+_LEAST_BETTER = 0.005  # above the rounding of a stored strength
 _LEAST_NEXT_PAGE = 0.1  # marks the link as a next page, however poor the list
-_DEEPEST = 1000
+_DEEPEST = 1000  # a note is a 16-bit float
 _READ = [Note.ANCHOR, Note.CONTEXT, Note.ADDRESS, Note.NEXT_PAGE, Note.MENU, Note.BELOW, Note.DEPTH]
 _PAGER = re.compile(r"\W*(?:\d{1,3}|[下后後]一?[页頁]|next(?: page)?|older\b.*|[>»›]+)\W*", re.IGNORECASE)
 
@@ -28,8 +29,8 @@ class Source(NamedTuple):
 
     value: float
     scent: float  # a trace of the topic, however faint
-    title: float
-    company: float = 0.0
+    title: float  # the promise of its title
+    company: float  # the mean value of its links that have been fetched
 
 
 class Mentions(NamedTuple):
@@ -45,7 +46,7 @@ class Mentions(NamedTuple):
 def read_mentions(topic: Guide, source: Queued, sightings: Sequence[Sighting]) -> Mentions:
     links, rows = [], []
     here = groups.folder(source.url)
-    inside = here + "/" if here.count("/") > 2 else "\0"  # all of a site is below its root
+    inside, is_root = here + "/", here.count("/") <= 2  # all of a site is below its root, which says nothing
     for seen in sightings:
         link = seen.links[0] if len(seen.links) == 1 else max(seen.links, key=lambda it: _merit(topic, it))
         links.append(link)
@@ -56,7 +57,7 @@ def read_mentions(topic: Guide, source: Queued, sightings: Sequence[Sighting]) -
                 0.0 if seen.known else address_promise(topic, link.url, source.url),
                 seen.host == source.host and any(_PAGER.fullmatch(it.anchor) for it in seen.links),
                 link.region is not Region.CONTENT,
-                groups.folder(link.url).startswith(inside),
+                not is_root and groups.folder(link.url).startswith(inside),
                 min(seen.depth, _DEEPEST),
             )
         )
@@ -86,13 +87,12 @@ def merge(source: Queued, sightings: Sequence[Sighting], mentions: Mentions) -> 
     first = old[Note.PARENTS] == 0
     # A menu is on every page of its site, so meeting it again is no further vote.
     votes = first | ((new[Note.MENU] == 0) & (old[Note.PARENTS] < MOST_PARENTS))
-    peaks = slice(Note.PARENTS)
-    risen = (new[peaks] > old[peaks] + _LEAST_RISE).any(axis=0)
-    better = first | (new[Note.STRENGTH] > old[Note.STRENGTH] + _LEAST_RISE / 10)
-    old[peaks] = np.where(first, new[peaks], np.maximum(old[peaks], new[peaks]))
-    old[Note.PARENTS : Note.MENU] += votes * new[Note.PARENTS : Note.MENU]
-    old[Note.MENU :, better] = new[Note.MENU :, better]
-    old[Note.DEPTH] = new[Note.DEPTH]
+    risen = (new[Note.PEAKS] > old[Note.PEAKS] + _LEAST_RISE).any(axis=0)
+    better = first | (new[Note.STRENGTH] > old[Note.STRENGTH] + _LEAST_BETTER)
+    old[Note.PEAKS] = np.where(first, new[Note.PEAKS], np.maximum(old[Note.PEAKS], new[Note.PEAKS]))
+    old[Note.SUMS] += votes * new[Note.SUMS]
+    old[Note.OF_BEST, better] = new[Note.OF_BEST, better]
+    old[Note.DEPTH] = new[Note.DEPTH]  # the frontier has already taken the shorter path
     _regroup(evidence, source.key, sightings, mentions.links, better)
     for place in np.flatnonzero(first).tolist():
         if any(map(stands_in, sightings[place].links)):
@@ -135,8 +135,9 @@ def _inherit(evidence: Evidence, place: int, source: Queued) -> None:
         notes[Note.ANCHOR] = 1  # the user vouches for a seed
         return
     parent = Evidence.unpack([source.evidence])
-    np.maximum(notes, parent.notes[:, 0], out=notes)
-    notes[Note.PARENTS :] = parent.notes[Note.PARENTS :, 0]
+    peaks = np.maximum(notes[Note.PEAKS], parent.notes[Note.PEAKS, 0])
+    notes[:] = parent.notes[:, 0]
+    notes[Note.PEAKS] = peaks
     evidence.slots[Slot.PAGE :, place] = parent.slots[Slot.PAGE :, 0]
 
 
