@@ -134,6 +134,9 @@ class Addon:
 
 def configure_downloads(settings: BaseSettings) -> None:
     """Fetch as the topic spider does."""
+    from focused.network.internals import use_packaged_suffix_list  # not for every command of a project
+
+    use_packaged_suffix_list()
     _add(settings, {name: table for name, table in TOPIC_COMPONENTS.items() if name.startswith("DOWNLOAD")})
     _add(settings, SUITE)
     settings.setdict(TOPIC_DEFAULTS, "addon")

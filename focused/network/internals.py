@@ -5,14 +5,21 @@ from __future__ import annotations
 from pydispatch.dispatcher import getAllReceivers
 from scrapy import Request
 from scrapy.crawler import Crawler
+from scrapy.downloadermiddlewares import cookies
 from scrapy.resolver import CachingHostnameResolver, dnscache
 from scrapy.settings import BaseSettings
 from scrapy.utils.misc import load_object
+from tldextract import TLDExtract
 from twisted.internet.address import IPv4Address, IPv6Address
 
 from focused.policy.sites import Site
 
 _PINS_KEPT = 10_000
+
+
+def use_packaged_suffix_list() -> None:
+    """At the first cookie Scrapy would download the public suffix list, past every limit and proxy."""
+    cookies._split_domain = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
 
 
 def hold_slot_delay(crawler: Crawler, request: Request, delay: float) -> None:

@@ -139,6 +139,7 @@ def test_a_redirect_that_only_sets_a_cookie_is_followed_and_a_loop_is_not(web, j
     )
     assert list(job.crawl(site.url()).kept) == ["/in"]
     assert site.paths.count("/loop") <= 2
+    assert "publicsuffix.org" not in job.run.output
 
 
 def test_kills_lose_nothing_and_repeat_only_what_was_in_flight(web, job):
