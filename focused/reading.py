@@ -16,6 +16,8 @@ from focused import urls
 from focused.downloadermiddlewares.base import options_of
 from focused.errors import InputError, Unreadable
 from focused.extract import Extractor, Reader
+from focused.extract.assistant import Workload
+from focused.extract.html import HtmlExtractor
 from focused.policy.rules import Rules
 from focused.policy.sites import Sites
 from focused.records import Body, Page, Reply
@@ -47,6 +49,7 @@ class Reading:
     def __init__(self, reader: Reader, sites: Sites) -> None:
         self._reader, self._sites = reader, sites
         self._sandbox: Sandbox | None = None
+        self._workload = Workload()
         self._done: WeakKeyDictionary[Request, tuple[bytes, Page | Unreadable]] = WeakKeyDictionary()
 
     @classmethod
@@ -72,20 +75,24 @@ class Reading:
 
     async def _read(self, response: Response) -> Page:
         body = body_of(response)
-        if not self._reader.is_heavy(body):
+        extractor, rules = self._reader.choose(body), _reading_rules(body, self._sites)
+        if type(extractor) is HtmlExtractor and not rules:
+            return await self._workload.read(body)
+        if not extractor.heavy:
             return read_body(self._reader, body, self._sites)
         if self._sandbox is None:
             from focused.extract.sandbox import Sandbox
 
             self._sandbox = Sandbox(self._reader)
         page = await self._sandbox.read(body)
-        if rules := _reading_rules(body, self._sites):
+        if rules:
             from focused.extract.ruled import with_findings
 
             return with_findings(page, body, rules)
         return page
 
     def close(self) -> None:
+        self._workload.close()
         if self._sandbox:
             self._sandbox.close()
 

@@ -52,6 +52,14 @@ class Body:
     disposition: bytes = b""  # the Content-Disposition header, whose encoding is anybody's guess
 
 
+class Prints(NamedTuple):
+    """What a page is compared by."""
+
+    digest: bytes  # equal while its words are unchanged
+    template: int  # equal for pages of one host that differ only in numbers and dates
+    signature: bytes | None  # shows a copy of its main text
+
+
 @dataclass(frozen=True, slots=True)
 class Page:
     """A body, decoded and parsed. Menus, footers and adverts lend their words to no field but `links`."""
@@ -75,6 +83,8 @@ class Page:
     versions: str = ""  # the canonical and mobile addresses that it gives for itself, one a line
     fields: dict[str, Any] = field(default_factory=dict, hash=False)  # by its site's schema, as JSON values
     unmatched: str = ""  # the fields that found nothing and hold their default, one a line
+    # Remembered by duplicates.prints. A changed copy of the page starts without them.
+    _prints: Prints | None = field(default=None, init=False, repr=False, compare=False)
 
     @property
     def field_text(self) -> str:

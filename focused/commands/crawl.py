@@ -8,9 +8,11 @@ from __future__ import annotations
 
 import argparse
 import asyncio
+import gc
 import logging
 from contextlib import suppress
 
+from scrapy import signals
 from scrapy.commands import crawl
 from scrapy.crawler import Crawler
 from scrapy.exceptions import UsageError
@@ -26,6 +28,7 @@ logger = logging.getLogger(__name__)
 
 _ADDON = "focused.addon.Addon"
 _TOPIC = "topic"
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _JOBID = "_job"  # the argument that scrapyd adds
 
 
@@ -79,6 +82,7 @@ class Command(crawl.Command):
                 "the topic spider needs Scrapy's default reactor; add "
                 "-s TWISTED_REACTOR=twisted.internet.asyncioreactor.AsyncioSelectorReactor"
             )
+        crawler.signals.connect(_collect_seldom, signals.spider_opened)
         crawling, errors = process.crawl(crawler, **arguments), []
         if isinstance(crawling, Deferred):  # under FORCE_CRAWLER_PROCESS
             crawling.addErrback(lambda failure: errors.append(failure.value))
@@ -87,6 +91,12 @@ class Command(crawl.Command):
         if isinstance(crawling, asyncio.Task) and crawling.done() and not crawling.cancelled():
             return crawling.exception()
         return errors[0] if errors else None
+
+
+def _collect_seldom() -> None:
+    """A page makes thousands of short-lived objects, and by default every 700 start a collection."""
+    gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 def has_addon(settings: BaseSettings) -> bool:

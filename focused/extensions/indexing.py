@@ -3,11 +3,9 @@
 from __future__ import annotations
 
 import asyncio
-import json
 import logging
 import os
 import subprocess
-import sys
 import time
 from contextlib import suppress
 from typing import Self
@@ -17,6 +15,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.utils.asyncio import create_looping_call
 
+from focused.children import spawn
 from focused.errors import InputError
 from focused.job.job import Job
 from focused.reports.wording import printable
@@ -29,14 +28,6 @@ _MOST_STARTS = 3
 _FEW_PAGES = 300  # quicker to index than a process is to start
 _POLL = 0.02
 _PATIENCE = 5.0  # seconds that Ctrl-C waits for an index that is far behind
-
-# The path comes first, since this package may be in an egg that only the parent knows of.
-BOOTSTRAP = (
-    "import json, sys; sys.path[:] = json.loads(sys.argv[1]); "
-    "from focused.search.follower import serve; serve(sys.argv[2])"
-)
-_FRUGAL = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
-_WINDOWS_FLAGS = ("CREATE_NEW_PROCESS_GROUP", "BELOW_NORMAL_PRIORITY_CLASS")
 
 
 class Indexing:
@@ -68,18 +59,8 @@ class Indexing:
     def _start(self) -> None:
         self._discard()
         self._starts += 1
-        paths = json.dumps([str(path) for path in sys.path])
         with suppress(OSError):
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", BOOTSTRAP, paths, self._job.folder.path.absolute()],
-                bufsize=0,
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.DEVNULL,
-                env=os.environ | _FRUGAL,
-                process_group=0,  # out of the reach of Ctrl-C, even while it starts
-                creationflags=sum(getattr(subprocess, flag, 0) for flag in _WINDOWS_FLAGS),
-            )
+            self._process = spawn("focused.search.follower", str(self._job.folder.path.absolute()))
 
     def _discard(self) -> None:
         process, self._process = self._process, None
@@ -118,7 +99,7 @@ class Indexing:
     async def _finish(self, process: subprocess.Popen[bytes]) -> str | None:
         assert process.stdin and process.stdout
         with suppress(OSError):
-            process.stdin.write(b"\n")
+            os.write(process.stdin.fileno(), b"\n")
         deadline = time.monotonic() + _PATIENCE
         while process.poll() is None:
             if not self._crawler.crawling and time.monotonic() > deadline:

@@ -42,13 +42,6 @@ class Reader:
                 return extractor
         raise Unreadable("unsupported", sniff.binary_kind(body.data) or "unknown format")
 
-    def is_heavy(self, body: Body) -> bool:
-        """Whether reading should happen in another process. Refusing a body is light work."""
-        try:
-            return self.choose(body).heavy
-        except Unreadable:
-            return False
-
     def read(self, body: Body) -> Page:
         return finish(self.choose(body).extract(body), body)
 

@@ -1,8 +1,7 @@
 """Reads bodies in other processes, where a hang, a crash or a bomb costs one body and not the crawl.
 
-`multiprocessing` would import the parent's `__main__` again or fork its locks, and asyncio's own
-subprocesses need a loop that Twisted cannot use on Windows. So each worker is a plain child
-process, with a thread here that waits on its pipes.
+asyncio's own subprocesses need a loop that Twisted cannot use on Windows, so each worker has a
+thread here that waits on its pipes.
 """
 
 from __future__ import annotations
@@ -20,6 +19,7 @@ from contextlib import suppress
 from queue import LifoQueue, SimpleQueue
 from typing import IO, Any, NoReturn
 
+from focused.children import spawn
 from focused.errors import Unreadable
 from focused.extract.reader import Reader
 from focused.records import Body, Page
@@ -28,11 +28,6 @@ _START_SECONDS = 120  # imports on a busy machine; not counted against the first
 _GRACE_SECONDS = 5  # after which a worker that nobody stopped stops itself
 _MAX_DETAIL = 200
 _PR_SET_PDEATHSIG = 1
-# The path comes first, since this package may be in an egg that only the parent knows of.
-_BOOTSTRAP = (
-    f"import pickle, sys; sys.path[:] = pickle.load(sys.stdin.buffer); import {__name__} as m; m._serve()"
-)
-_ONE_THREAD = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1"}  # their buffers count as memory
 
 
 class Sandbox:
@@ -97,22 +92,21 @@ class _Worker:
         with self._starting:
             if self._closed:
                 raise asyncio.CancelledError
-            self._process = _spawn()
+            self._process = spawn(__name__)
         try:
-            self._ask(_START_SECONDS, sys.path, (pickle.dumps(self._reader), self._seconds, self._megabytes))
+            self._ask(_START_SECONDS, (pickle.dumps(self._reader), self._seconds, self._megabytes))
         except Unreadable:
             self.discard()
             raise
 
-    def _ask(self, seconds: float, *messages: object) -> Any:
+    def _ask(self, seconds: float, message: object) -> Any:
         process = self._process
         assert process and process.stdin and process.stdout
         late = threading.Event()
         timer = threading.Timer(seconds, _expire, (process, late))
         timer.start()
         try:
-            for message in messages:
-                _send(process.stdin, message)
+            _send(process.stdin, message)
             answer, spent = pickle.load(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             answer, spent = None, True
@@ -134,19 +128,6 @@ class _Worker:
         return Unreadable("broken", f"the reader crashed or ran out of memory (status {status})")
 
 
-def _spawn() -> subprocess.Popen[bytes]:
-    return subprocess.Popen(
-        [sys.executable, "-P", "-c", _BOOTSTRAP],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env=os.environ | _ONE_THREAD,
-        # Ctrl-C goes to the terminal's whole group, and the parent wants to finish its reads.
-        start_new_session=True,
-        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-    )
-
-
 def _expire(process: subprocess.Popen[bytes], late: threading.Event) -> None:
     late.set()
     process.kill()
@@ -157,7 +138,7 @@ def _send(pipe: IO[bytes], message: object) -> None:
     pipe.flush()
 
 
-def _serve() -> NoReturn:
+def serve() -> NoReturn:
     """The worker's life. It answers each message with a result, and whether it should now be replaced."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     answers = os.fdopen(os.dup(1), "wb")

@@ -8,13 +8,12 @@ from focused import urls
 from focused.job.options import Options
 from focused.policy import duplicates, mobile
 from focused.policy.rules import matching
-from focused.records import Page, Refusal, Verdict
+from focused.records import Refusal, Verdict
 from focused.store import Store
 from focused.store.pages import KEPT, Stored
 
 OFF_TOPIC, DUPLICATE = "off-topic", "duplicate"
 
-_SHORT_TEXT = 200
 _NAMESAKES_COMPARED = 20
 
 
@@ -27,8 +26,8 @@ def judge(verdict: Verdict, threshold: float) -> Refusal | None:
 def keep(store: Store, options: Options, stored: Stored, refusal: Refusal | None) -> tuple[Stored, str]:
     """Store a page as kept, unless it was refused or repeats a kept one. Returns it, and any detail."""
     signature, bands = None, []
-    if refusal is None and options.duplicates == "drop" and stored.page.text + stored.page.listed:
-        signature = duplicates.signature(_identity(stored.page) + stored.page.field_text)
+    if refusal is None and options.duplicates == "drop":
+        signature = duplicates.prints(stored.page).signature
     if signature:
         bands = duplicates.bands(signature)
         url, sites = stored.page.url, options.sites
@@ -54,8 +53,3 @@ def _mobile_copy(store: Store, stored: Stored, bands: mobile.Bands) -> Refusal |
             if other and mobile.are_copies(stored.page, other.page):
                 return Refusal(DUPLICATE, f"repeats {other.page.url} in another template")
     return None
-
-
-def _identity(page: Page) -> str:
-    """Many notices say only "see the attachment", and differ in their title and list."""
-    return page.text if len(page.text) > _SHORT_TEXT else f"{page.title}\n{page.text}\n{page.listed}"

@@ -9,6 +9,7 @@ from focused.job.frontier import URGENT, Frontier
 from focused.job.gate import TRAP, Gate, hop
 from focused.job.ledger import Ledger
 from focused.job.paths import Paths
+from focused.job.settled import Settled
 from focused.policy.rules import RULE
 from focused.records import Link, Page, Queued, Ranked, Sighting, Verdict, Via
 from focused.store import Store
@@ -22,8 +23,10 @@ class Linker:
         self._links, self._frontier, self._gate = store.links, frontier, gate
         self._paths, self._ledger = paths, ledger
         self._returned: set[int] = set()
+        self._settled = Settled()
 
     def seed(self, addresses: Iterable[str]) -> None:
+        self._settled = Settled()  # A seed may widen the domains.
         self._hurry(
             [Entry(key := urls.key(url), url, urls.host(url), 0, via=Via.SEED, seed=key) for url in addresses]
         )
@@ -64,10 +67,12 @@ class Linker:
     ) -> tuple[list[int], list[Entry]]:
         """Rank and store a page's links. Returns the keys that it leads to, and the entries that are new."""
         mentions = _mentions(page, source.key)
-        known = self._links.known(mentions)
+        unsettled, unreachable = self._settled.sift(mentions, source.depth, tunnel)
+        known = self._links.known(unsettled)
+        self._settled.note(known.values())
         sightings, refused, better = [], [], []
-        for key, links in mentions.items():
-            link = links[0]
+        for key in unsettled:
+            link = (links := mentions[key])[0]
             depth = source.depth + (link.via != Via.REDIRECT)
             if old := known.get(key):
                 if depth < old.depth or tunnel < old.tunnel:
@@ -86,7 +91,7 @@ class Linker:
         fresh = self._fresh(source, sightings, ranks, tunnel, trap)
         self._add(fresh + refused)
         self._paths.improve(better)
-        unreachable = {entry.key for entry in refused if entry.rule != "depth"}
+        unreachable.update(entry.key for entry in refused if entry.rule != "depth")
         unreachable.update(
             key for key, old in known.items() if old.state == State.REFUSED and old.rule != "depth"
         )

@@ -87,15 +87,15 @@ class Recorder:
     def _record_page(
         self, entry: Entry, result: Result, page: Page, before: Visit | None
     ) -> tuple[Visit, str, str, Stored | None]:
-        words = f"{page.title}\n{page.text}\n{page.listed}{page.field_text}"
-        digest, verdict = duplicates.digest(words), result.verdict or Verdict(0.0)
+        (digest, template, _), verdict = duplicates.prints(page), result.verdict or Verdict(0.0)
         missing, sites = traps.not_found(page), self._gate.options.sites
         is_list = bool(sites) and sites.policy(entry.host).is_list(entry.url)
         if page.fields and not missing:
             count_matches(self._store, sites, page)
         outcome, detail, stored = NO_TEXT, "", None
         if before and before.digest == digest:
-            outcome, step, template, trap = UNCHANGED, Step(before.step), before.template, None
+            outcome, step, trap = UNCHANGED, Step(before.step), None
+            template = before.template or template
         else:
             if missing and self._mark_gone(entry):
                 outcome, detail = GONE, missing.detail
@@ -109,7 +109,7 @@ class Recorder:
                 )
                 outcome = stored.outcome
             step = Step.RESET if is_list else _step(page, outcome)
-            template = duplicates.template(f"{entry.host}\n{'not found' if missing else words}")
+            template = duplicates.template(f"{entry.host}\nnot found") if missing else template
             content = digest
             if is_list and (listed := sites.policy(entry.host).entries(page.links)):
                 # A list is no trap while its entries differ, however alike their words are.

@@ -18,6 +18,9 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from focused import urls
+from focused.records import Page, Prints
+
 _Hashes = NDArray[np.uint64]
 
 MIN_LENGTH = 200  # below it, an added line may be all that tells a page from its template
@@ -48,6 +51,22 @@ _DATE_WORDS = re.compile(
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
     r"|(?<=\d)(?:st|nd|rd|th))(?![a-z])"
 )
+
+
+def prints(page: Page) -> Prints:
+    """Worked out once for a page, in whichever process asks first."""
+    if found := page._prints:
+        return found
+    words = f"{page.title}\n{page.text}\n{page.listed}{page.field_text}"
+    # Many notices say only "see the attachment", and differ in their title and list.
+    identity = page.text + page.field_text if len(page.text) > MIN_LENGTH else words
+    found = Prints(
+        digest(words),
+        template(f"{urls.host(page.url)}\n{words}"),
+        signature(identity) if page.text or page.listed else None,
+    )
+    object.__setattr__(page, "_prints", found)
+    return found
 
 
 def signature(text: str) -> bytes | None:

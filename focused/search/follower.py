@@ -23,7 +23,7 @@ from focused.store import Store
 _INTERVAL = 1.5  # seconds between commits, every seventh of which costs a merge
 _RETRY_INTERVAL = 3.0
 _GROWTH = 1.5  # PageRank at each such growth costs three passes over the final graph in all
-_NICENESS = 10
+_NICENESS = 19
 
 
 def serve(path: str) -> NoReturn:

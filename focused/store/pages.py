@@ -16,7 +16,7 @@ GONE = "gone"
 _BATCH = 200
 _SERIALS = 0  # the name of a lock
 _MOST_CANDIDATES = 200
-_STORED = [field.name for field in dataclasses.fields(Page) if field.name != "links"]
+_STORED = [field.name for field in dataclasses.fields(Page) if field.init and field.name != "links"]
 _SELECT = (
     "SELECT pages.key, page, pages.relevance, reasons, outcome, fetched, signature, serial, "
     "links.depth, links.anchor, links.label, sources.url "

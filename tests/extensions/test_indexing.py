@@ -1,18 +1,16 @@
-import json
 import signal
-import subprocess
 import sys
 import threading
 import zipfile
 from contextlib import suppress
 
-from focused.extensions.indexing import BOOTSTRAP
+from focused.children import spawn
 from focused.search import search
 from focused.search.index import IndexFault, IndexFolder, Watermark
 from focused.search.standings import Standings, progress
 from tests.search.jobs import Filled
 from tests.support.pages import off, on
-from tests.support.process import ROOT, environment
+from tests.support.process import ROOT
 
 PATIENCE = 60
 
@@ -98,21 +96,19 @@ def test_an_index_that_cannot_be_written_costs_the_crawl_one_warning(web, job):
     assert job.run.output.count("The search index is behind") == 1
 
 
-def test_the_indexer_runs_from_a_zipped_egg_and_outlives_ctrl_c(tmp_path):
+def test_the_indexer_runs_from_a_zipped_egg_and_outlives_ctrl_c(tmp_path, monkeypatch):
     with zipfile.ZipFile(egg := tmp_path / "project.egg", "w") as archive:
         for path in (ROOT / "focused").rglob("*.py"):
             archive.write(path, path.relative_to(ROOT))
     filled = Filled(tmp_path / "job")
     filled.add("a", text="招生")
-    paths = json.dumps([str(egg), *(path for path in sys.path if path and path != str(ROOT))])
-    command = [sys.executable, "-P", "-c", BOOTSTRAP, paths, filled.path]
-    with subprocess.Popen(
-        command, stdin=subprocess.PIPE, bufsize=0, env=environment(PYTHONPATH="")
-    ) as process:
+    monkeypatch.setattr(sys, "path", [str(egg), *(path for path in sys.path if path and path != str(ROOT))])
+    with spawn("focused.search.follower", str(filled.path)) as process:
         while not indexed(filled) and process.poll() is None:
             threading.Event().wait(0.05)
         process.send_signal(signal.SIGINT)
         filled.add("b", text="招生")
         process.stdin.write(b"\n")
+        process.stdin.flush()
         assert process.wait(PATIENCE) == 0
     assert indexed(filled) == 2 and is_complete(filled)

@@ -31,7 +31,7 @@ def test_an_added_format_is_asked_first_and_finished_like_any_other():
     assert page.text == "招生方案已经公布\n详见 www.uni.test/zs，欢迎报考"
     assert (page.title, page.language, page.filename) == ("招生方案已经公布", "zh", "notice")
     assert page.links == (Link("http://www.uni.test/zs", context="详见 ，欢迎报考"),)
-    assert reader.is_heavy(body) and not Reader().is_heavy(body)
+    assert reader.choose(body).heavy and not Reader().choose(body).heavy
 
 
 @pytest.mark.parametrize(
@@ -54,8 +54,7 @@ def test_content_decides_the_format(data, claimed, found):
 def test_binaries_are_refused_without_another_process(data, what):
     body = Body(URL, data, "text/html")
     with pytest.raises(Unreadable, match=f"unsupported: {what}"):
-        Reader().read(body)
-    assert not Reader().is_heavy(body)
+        Reader().choose(body)
 
 
 def test_a_table_exported_as_a_spreadsheet_is_an_attachment():

@@ -42,7 +42,7 @@ def test_is_known_by_content_and_keeps_paragraphs_and_rows(read, name):
     page = read(sample(name))
     assert (page.text, page.content_type) == FORMATS[name]
     assert page.title == "硕士研究生招生简章"
-    assert Reader().is_heavy(Body("http://a.test/", sample(name)))
+    assert Reader().choose(Body("http://a.test/", sample(name))).heavy
 
 
 @pytest.mark.parametrize("name", FORMATS)
