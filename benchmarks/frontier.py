@@ -26,6 +26,7 @@ def fill(path: Path, links: int, waiting: int) -> None:
     """The waiting hosts hold the best links, so a frontier that looked at them would pay for it."""
     chance, hosts = random.Random(0), FREE_HOSTS + waiting
     with Store.open(path) as store:
+        store.links.add([])
         store.database.run("PRAGMA cache_size = -2000000")
         for start in range(0, links, 100_000):
             batch = []

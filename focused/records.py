@@ -9,6 +9,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from focused import urls
+
 
 class Via(StrEnum):
     """How an address was found."""
@@ -83,8 +85,15 @@ class Page:
     versions: str = ""  # the canonical and mobile addresses that it gives for itself, one a line
     fields: dict[str, Any] = field(default_factory=dict, hash=False)  # by its site's schema, as JSON values
     unmatched: str = ""  # the fields that found nothing and hold their default, one a line
-    # Remembered by duplicates.prints. A changed copy of the page starts without them.
+    # Worked out once, perhaps in another process. A changed copy of the page starts without them.
+    _link_keys: tuple[int, ...] = field(default=(), init=False, repr=False, compare=False)
     _prints: Prints | None = field(default=None, init=False, repr=False, compare=False)
+
+    @property
+    def link_keys(self) -> tuple[int, ...]:
+        if not self._link_keys:
+            object.__setattr__(self, "_link_keys", tuple([urls.key(link.url) for link in self.links]))
+        return self._link_keys
 
     @property
     def field_text(self) -> str:

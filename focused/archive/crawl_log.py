@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
+from itertools import starmap
 from pathlib import Path
 
 from focused.archive import fields
@@ -91,9 +93,10 @@ class CrawlLog:
     def length(self) -> int:
         return self._file.length if self._file else self._length
 
-    def write(self, event: Event, digest: str) -> None:
+    def write(self, events: Iterable[tuple[Event, str]]) -> None:
+        """Each event comes with the digest of its body, if it has one."""
         self._file = self._file or AppendFile(self._path)
-        self._file.append(line(event, digest).encode())
+        self._file.append("".join(starmap(line, events)).encode())
 
     def settle(self, committed: int | None) -> None:
         """Close the log, and cut off what was not committed. With None, all its whole lines stay."""

@@ -10,6 +10,7 @@ import argparse
 import asyncio
 import gc
 import logging
+import os
 from contextlib import suppress
 
 from scrapy import signals
@@ -41,6 +42,7 @@ class Command(crawl.Command):
                 raise UsageError(f"outside a project, the only spider is {_TOPIC}", print_help=False)
             self.settings["ADDONS"].set(_ADDON, 100, "command")
         if args == [_TOPIC] and has_addon(self.settings):
+            _tune_process()
             quiet = on_terminal(self.settings) and not self.settings["LOG_FILE"]
             self.settings.set("LOG_LEVEL", "WARNING" if quiet else "INFO", "command")
 
@@ -82,7 +84,7 @@ class Command(crawl.Command):
                 "the topic spider needs Scrapy's default reactor; add "
                 "-s TWISTED_REACTOR=twisted.internet.asyncioreactor.AsyncioSelectorReactor"
             )
-        crawler.signals.connect(_collect_seldom, signals.spider_opened)
+        crawler.signals.connect(_freeze_start_up, signals.spider_opened)
         crawling, errors = process.crawl(crawler, **arguments), []
         if isinstance(crawling, Deferred):  # under FORCE_CRAWLER_PROCESS
             crawling.addErrback(lambda failure: errors.append(failure.value))
@@ -93,10 +95,15 @@ class Command(crawl.Command):
         return errors[0] if errors else None
 
 
-def _collect_seldom() -> None:
-    """A page makes thousands of short-lived objects, and by default every 700 start a collection."""
-    gc.freeze()
+def _tune_process() -> None:
+    # A page makes thousands of short-lived objects, and by default every 700 start a collection.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # No matrix here is large enough for threads.
+
+
+def _freeze_start_up() -> None:
+    """What exists by now is there to stay, so no collection need look at it again."""
+    gc.freeze()
 
 
 def has_addon(settings: BaseSettings) -> bool:

@@ -15,7 +15,6 @@ import sys
 import time
 from collections import deque
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import IO, Any, NoReturn
 
@@ -156,14 +155,14 @@ def _widen(*pipes: IO[bytes] | None) -> None:
 
 
 def _packed(page: Page) -> tuple[Page, list[tuple[Any, ...]]]:
-    """Links travel as columns, since pickle takes ten times as long over named tuples."""
-    bare = replace(page, links=())
-    duplicates.prints(bare)
-    return bare, list(zip(*page.links, strict=True))
+    """With its prints and keys. Links travel as columns, since pickle is slow over named tuples."""
+    duplicates.prints(page)
+    columns = list(zip(*page.links, strict=True)) if page.link_keys else []
+    object.__setattr__(page, "links", ())  # In place, since a copy would lose the prints and keys.
+    return page, columns
 
 
 def _unpacked(page: Page, columns: list[tuple[Any, ...]]) -> Page:
-    # In place, since a copy would lose its prints.
     object.__setattr__(page, "links", tuple(map(_link, zip(*columns, strict=True))))
     return page
 

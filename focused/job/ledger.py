@@ -14,8 +14,8 @@ from focused.store.pages import KEPT
 
 
 class Writer(Protocol):
-    def write(self, event: Event) -> None:
-        """Called inside the transaction that commits the event."""
+    def write(self, *events: Event) -> None:
+        """Called inside the transaction that commits the events."""
 
     def close(self) -> None: ...
 
@@ -28,19 +28,27 @@ class Ledger:
     def referrer(self, entry: Entry) -> str | None:
         return self._url(entry.source)
 
-    def write(self, entry: Entry, outcome: str, detail: str = "", tried: bool = True, **facts: Any) -> None:
-        """`tried` is false for an address that was refused on sight, which only the log lists."""
-        referrer = self._url(entry.source if entry.moved_from is None else entry.moved_from)
-        seed = self._url(entry.seed)
-        event = Event(time.time(), entry.key, entry.url, outcome, detail, entry.hops, referrer, seed, **facts)
+    def write(self, entry: Entry, outcome: str, detail: str = "", **facts: Any) -> None:
+        event = self._event(entry, outcome, detail, **facts)
         with self._store.transaction():
-            if tried:
-                self._store.journal.add(event)
+            self._store.journal.add(event)
             if event.reply:
                 self._store.hosts.count(entry.host, outcome == KEPT, len(event.reply.body))
             for writer in self._writers:
                 writer.write(event)
 
+    def write_refused(self, entries: Sequence[Entry]) -> None:
+        """Addresses that were refused on sight, which only the log lists."""
+        if events := [self._event(entry, entry.rule, entry.detail) for entry in entries]:
+            with self._store.transaction():
+                for writer in self._writers:
+                    writer.write(*events)
+
     def close(self) -> None:
         for writer in self._writers:
             writer.close()
+
+    def _event(self, entry: Entry, outcome: str, detail: str, **facts: Any) -> Event:
+        referrer = self._url(entry.source if entry.moved_from is None else entry.moved_from)
+        seed = self._url(entry.seed)
+        return Event(time.time(), entry.key, entry.url, outcome, detail, entry.hops, referrer, seed, **facts)

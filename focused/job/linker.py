@@ -16,6 +16,7 @@ from focused.store import Store
 from focused.store.links import Entry, Known, State
 
 _RANKED_STATES = (State.QUEUED, State.WAITING, State.HELD)
+_MOST_MENTIONS = 15  # of one address on one page, besides the last
 
 
 class Linker:
@@ -145,20 +146,18 @@ class Linker:
         for entry in entries:
             if entry.state == State.QUEUED:
                 self._frontier.offer(entry.host, entry.priority)
-            elif entry.state == State.REFUSED:
-                self._ledger.write(entry, entry.rule, entry.detail, tried=False)
+        self._ledger.write_refused([entry for entry in entries if entry.state == State.REFUSED])
 
 
 def _mentions(page: Page, own_key: int) -> dict[int, tuple[Link, ...]]:
     """A page's links by address, with a redirect first where there is one."""
     mentions: dict[int, tuple[Link, ...]] = {}
-    for link in page.links:
-        if link.via == Via.REDIRECT:
-            key = urls.key(link.url)
+    redirect, media = Via.REDIRECT, Via.MEDIA
+    for key, link in zip(page.link_keys, page.links, strict=True):
+        if link.via is redirect:
             mentions[key] = (link, *mentions.get(key, ()))
-        elif link.via != Via.MEDIA and not page.nofollow:
-            key = urls.key(link.url)
-            mentions[key] = (*mentions.get(key, ())[:15], link)
+        elif link.via is not media and not page.nofollow:
+            mentions[key] = (*mentions[key][:_MOST_MENTIONS], link) if key in mentions else (link,)
     mentions.pop(own_key, None)
     return mentions
 

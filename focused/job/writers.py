@@ -50,22 +50,25 @@ class JobFiles:
         self._settle()
         self._note()
 
-    def write(self, event: Event) -> None:
+    def write(self, *events: Event) -> None:
         # Nobody tells us of a rollback, but it takes our last note with it.
         if self._noted is None or self._noted != self._store.own_notes.read_bytes(LENGTHS_NOTE):
             self._settle()
-        self._noted, digest = None, ""
-        if reply := event.reply:
-            digest = fields.digest(reply.body)
-            if self._covers(self._options.archive, event):
-                self._archive(event, reply, digest)
-            if reply.status == HTTPStatus.OK and self._covers(self._options.mirror, event):
-                self._mirror.write(event, reply)
-        self._log.write(event, digest)
+        self._noted = None
+        self._log.write([(event, self._save(event, event.reply) if event.reply else "") for event in events])
         self._note()
 
     def close(self) -> None:
         self._settle()
+
+    def _save(self, event: Event, reply: Reply) -> str:
+        """Returns the body's digest."""
+        digest = fields.digest(reply.body)
+        if self._covers(self._options.archive, event):
+            self._archive(event, reply, digest)
+        if reply.status == HTTPStatus.OK and self._covers(self._options.mirror, event):
+            self._mirror.write(event, reply)
+        return digest
 
     def _covers(self, choice: str, event: Event) -> bool:
         if choice in ("all", "none"):

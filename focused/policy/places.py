@@ -8,10 +8,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
-import rjieba
-
 from focused.policy.provinces import TABLE
 from focused.text.fold import HAN, fold
+from focused.text.segment import segmenter
 
 _CITY_ENDING = rf"(?:市|盟|地区|林区|州|(?:[{HAN}]{{1,4}}族|蒙古|哈萨克|柯尔克孜){{0,2}}自治州)"
 _PROVINCE_ENDING = "(?:省|市|(?:壮族|回族|维吾尔)?自治区|特别行政区)"
@@ -159,4 +158,4 @@ def _one_off(one: str, other: str) -> bool:
 def _starts_word(text: str, at: int) -> bool:
     """There is no 上海 in 加上海外, and no 山东 in 泰山东麓."""
     start = max(at - _CONTEXT, 0)
-    return at - start in accumulate(map(len, rjieba.cut(text[start : at + _CONTEXT])), initial=0)
+    return at - start in accumulate(map(len, segmenter().cut(text[start : at + _CONTEXT])), initial=0)

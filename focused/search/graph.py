@@ -1,7 +1,6 @@
 """The PageRank of `ranking.pagerank`, for fetched pages only, with the links on disk.
 
-That function ranks the frontier too, and holds every link in memory several times over. Importing
-it would also load a 30 MB dictionary, so its two constants are repeated here; a test compares the results.
+That function ranks the frontier too, and holds every link in memory several times over.
 """
 
 from __future__ import annotations
@@ -14,8 +13,8 @@ from typing import IO
 import numpy as np
 from numpy.typing import NDArray
 
-_DAMPING = 0.85
-_LEAST_JUMP = 0.01
+from focused.ranking.pagerank import DAMPING, jump
+
 _CHUNK = 100_000  # links in memory at once
 _TOLERANCE = 1e-3  # a standing has 256 levels
 _MOST_ROUNDS = 50
@@ -37,7 +36,7 @@ def standings(graph: Graph, scratch: Path) -> tuple[Keys, Weights]:
 
 def inflows(graph: Graph, scratch: Path) -> tuple[Keys, Weights]:
     """Each page's rank without its own jump, since its relevance already counts in its score."""
-    pages = np.fromiter(((key, _LEAST_JUMP + relevance**2) for key, relevance, _ in graph()), "i8, f8")
+    pages = np.fromiter(((key, jump(relevance)) for key, relevance, _ in graph()), "i8, f8")
     pages.sort()
     keys, jumps = pages["f0"].copy(), pages["f1"].copy()
     if not len(keys):
@@ -57,7 +56,7 @@ def _write_links(rows: Iterable[Row], keys: Keys, file: IO[bytes]) -> Weights:
     for chunk in _chunks(rows):
         degrees = np.array([len(links) // 8 for _, _, links in chunk], np.intp)
         sources = _places(keys, np.array([key for key, _, _ in chunk], np.int64))
-        passed[sources[sources >= 0]] = _DAMPING / np.maximum(degrees, 1)[sources >= 0]
+        passed[sources[sources >= 0]] = DAMPING / np.maximum(degrees, 1)[sources >= 0]
         targets = _places(keys, np.frombuffer(b"".join(links for _, _, links in chunk), "<i8"))
         pairs = np.column_stack([np.repeat(sources, degrees), targets])
         file.write(pairs[(pairs >= 0).all(axis=1)].tobytes())

@@ -8,6 +8,7 @@ from typing import NamedTuple
 from focused.search.query import Query
 from focused.search.tokens import Phrase, is_unspaced, phrase_of, units
 from focused.text.fold import singular
+from focused.text.segment import segmenter
 from focused.text.stopwords import STOP_WORDS
 
 _MOST_WORDS_IN_SYNONYM = 6
@@ -40,11 +41,9 @@ def _split(run: str) -> list[str]:
     """Characters that the dictionary leaves single are most often a name, and so stay together."""
     if not is_unspaced(run) or len(run) <= 2:
         return [run]
-    import rjieba  # 30 MB, which the process that only writes the index does without
-
     words: list[str] = []
     joining = False
-    for word in rjieba.cut(run):
+    for word in segmenter().cut(run):
         single = len(word) == 1 and word not in _STOP_WORDS
         if single and joining:
             words[-1] += word

@@ -13,6 +13,7 @@ from focused.errors import InputError
 from focused.store.schema import FORMAT, MIGRATIONS
 
 Row = tuple[Any, ...]
+_NESTED = nullcontext()
 
 
 class StoreError(Exception):
@@ -33,11 +34,11 @@ class Database(ABC):
         self.reconnected = -math.inf  # when a lost connection was last made again
         self._open = False
 
+    def transaction(self) -> AbstractContextManager[None]:
+        return _NESTED if self._open else self._outermost()
+
     @contextmanager
-    def transaction(self) -> Iterator[None]:
-        if self._open:
-            yield
-            return
+    def _outermost(self) -> Iterator[None]:
         try:
             self._begin()
             self._open = True

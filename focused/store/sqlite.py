@@ -13,11 +13,11 @@ from focused.store.database import Database, Row, StoreError
 from focused.store.schema import FORMAT
 
 _BUSY_SECONDS = 60
+_WRITER_CACHE = 16_000  # KiB. A connection that only reads does with SQLite's 2,000.
 _PRAGMAS = (
     "journal_mode = WAL",
     # With WAL, NORMAL survives a kill whole. A power cut may undo the last commits, but tears none.
     "synchronous = NORMAL",
-    "cache_size = -16000",
     "wal_autocheckpoint = 8000",
     "journal_size_limit = 67108864",
 )
@@ -26,6 +26,7 @@ _PRAGMAS = (
 class SqliteDatabase(Database):
     def __init__(self, path: Path | str) -> None:
         super().__init__(str(path))
+        self._has_written = False
         try:
             self._connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
             for pragma in _PRAGMAS:
@@ -70,6 +71,9 @@ class SqliteDatabase(Database):
         self.run(f"PRAGMA user_version = {FORMAT}")
 
     def _begin(self) -> None:
+        if not self._has_written:
+            self._has_written = True
+            self.run(f"PRAGMA cache_size = -{_WRITER_CACHE}")
         self.run("BEGIN IMMEDIATE")
 
     def _rollback(self) -> None:

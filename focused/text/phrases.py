@@ -10,10 +10,8 @@ import re
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
-import rjieba
-
 from focused.text.fold import fold, singular, spellings
-from focused.text.segment import LETTER, is_han, runs
+from focused.text.segment import LETTER, is_han, runs, segmenter
 
 # Characters on each side that the segmenter sees. Words farther away hardly ever move a boundary.
 _CONTEXT = 4
@@ -80,7 +78,7 @@ def _is_word(before: str, found: str, after: str) -> bool:
     """
     start, end = len(before), len(before) + len(found)
     position = 0
-    for token in rjieba.cut(before + found + after, False):
+    for token in segmenter().cut(before + found + after, False):
         first, last = max(start - position, 0), min(end - position, len(token))
         if 0 < last - first < len(token) and is_han(token[0]) and not _is_component(token, first, last):
             return False
@@ -94,4 +92,4 @@ def _is_component(compound: str, first: int, last: int) -> bool:
         return False
     if first == 0 or last == len(compound):
         return True
-    return not any(rjieba.has_word(compound[edge - 1 : edge + 1]) for edge in (first, last))
+    return not any(segmenter().has_word(compound[edge - 1 : edge + 1]) for edge in (first, last))

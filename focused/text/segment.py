@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
-
-import rjieba
+from functools import cache, lru_cache
+from importlib import import_module
+from types import ModuleType
 
 from focused.text.fold import HAN, fold, singular
 from focused.text.stopwords import STOP_WORDS
@@ -18,12 +18,19 @@ _PUNCTUATION = re.compile(r"[^\w +#-]+")
 _singular = lru_cache(maxsize=20_000)(singular)
 
 
+@cache
+def segmenter() -> ModuleType:
+    """rjieba takes 30 MB and a tenth of a second, which many commands and the first fetch do without."""
+    return import_module("rjieba")
+
+
 def words(text: str) -> list[str]:
     """The folded words of `text` in order, without stop words or punctuation."""
     found: list[str] = []
+    cut = segmenter().cut
     for run in runs(fold(text)):
         if is_han(run[0]):
-            found += rjieba.cut(run)
+            found += cut(run)
         elif run not in STOP_WORDS:
             found.append(_singular(run))
     return [word for word in found if word not in STOP_WORDS]

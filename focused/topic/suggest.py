@@ -9,12 +9,10 @@ from collections.abc import Container, Iterable, Iterator
 from importlib import resources
 from itertools import islice
 
-import rjieba
-
 from focused.records import Page
 from focused.text.fold import fold, singular
 from focused.text.phrases import Phrase
-from focused.text.segment import clauses, is_han, runs
+from focused.text.segment import clauses, is_han, runs, segmenter
 from focused.text.stopwords import COMMONPLACE, STOP_WORDS
 
 MOST_PAGES = 500  # of each kind
@@ -68,7 +66,7 @@ def _grams(text: str) -> Iterator[Gram]:
     for clause in clauses(fold(text)):
         recent: Gram = ()
         for run in runs(clause):
-            for word in rjieba.cut(run) if is_han(run[0]) else [run]:
+            for word in segmenter().cut(run) if is_han(run[0]) else [run]:
                 if word in STOP_WORDS or word[0].isdigit():
                     recent = ()
                     continue

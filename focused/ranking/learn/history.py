@@ -6,9 +6,7 @@ from collections import OrderedDict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from focused import urls
 from focused.ranking.learn.model import Lesson
-from focused.records import Link
 
 LENGTH = 4096
 HALF_CREDIT = 2.0  # the finds that earn a hub half of all it can get
@@ -39,8 +37,8 @@ class History:
     def get(self, key: int | None) -> Fetch | None:
         return self._fetches.get(key)
 
-    def company(self, links: Iterable[Link]) -> float:
+    def company(self, keys: Iterable[int]) -> float:
         """The mean value of those of a page's links that have been fetched."""
         fetches = self._fetches
-        values = [fetches[key].value for key in {urls.key(link.url) for link in links} if key in fetches]
+        values = [fetches[key].value for key in set(keys) if key in fetches]
         return sum(values) / (len(values) + COMPANY_DOUBT)

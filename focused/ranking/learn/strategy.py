@@ -92,7 +92,7 @@ class Learn(Strategy):
     def _about(self, page: Page, relevance: float) -> noting.Source:
         title = max(self.topic.promise(page.title), self.topic.promise(page.full_title))
         value, scent = self._model.value(relevance), relevance**SCENT_POWER
-        return noting.Source(value, scent, title, self._history.company(page.links))
+        return noting.Source(value, scent, title, self._history.company(page.link_keys))
 
     def _learn(self, source: Queued, value: float) -> None:
         hub = self._history.get(source.source)
