@@ -15,10 +15,12 @@ from focused.store.schema import FORMAT
 _BUSY_SECONDS = 60
 _WRITER_CACHE = 16_000  # KiB. A connection that only reads does with SQLite's 2,000.
 _PRAGMAS = (
+    # Each new link dirties a page of each index, and the disk is sent whole pages, twice.
+    "page_size = 1024",
     "journal_mode = WAL",
     # With WAL, NORMAL survives a kill whole. A power cut may undo the last commits, but tears none.
     "synchronous = NORMAL",
-    "wal_autocheckpoint = 8000",
+    "wal_autocheckpoint = 48000",
     "journal_size_limit = 67108864",
 )
 
