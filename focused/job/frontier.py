@@ -11,9 +11,10 @@ import math
 import time
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, islice
 
 from focused.job.pacing import Host, Hosts
+from focused.job.retries import Retries, Retry, in_order
 from focused.ranking import Strategy
 from focused.records import Queued
 from focused.store import Store
@@ -48,7 +49,7 @@ class Frontier:
         self._in_ready: dict[str, Bound] = {}  # the one entry of each host in `_ready` that counts
         self._sleeping: list[tuple[float, str]] = []
         self._wakes: dict[str, float] = {}
-        self._retries: list[tuple[float, int, str]] = []
+        self._retries = Retries()
         self._position = 0
         self.claim: Callable[[Host], bool] | None = None  # on a shared job, takes a host for this worker
         if not store.shared:
@@ -107,38 +108,44 @@ class Frontier:
 
     def retry(self, entry: Entry, seconds: float, rule: str, detail: str) -> None:
         self._links.move([entry.key], State.WAITING, rule, detail)
-        heapq.heappush(self._retries, (self.clock() + seconds, entry.key, entry.host))
+        self._retries.add(Retry(self.clock() + seconds, entry.key, entry.host))
+
+    def give_up(self, entry: Entry, rule: str, detail: str) -> None:
+        self._links.move([entry.key], State.FAILED, rule, detail)
+        self._retries.discard([entry.key])
 
     def is_leased(self, key: int) -> bool:
         return key in self._leased
 
     def has_links(self, host: str) -> bool:
-        return bool(self._links.head_of(host, 1)) or host in self.retrying()
+        return bool(self._links.head_of(host, 1)) or host in self._retries.hosts()
 
     def has_queue(self, host: str) -> bool:
         return host in self._bounds
 
     def retrying(self) -> set[str]:
-        return {host for _, _, host in self._retries}
+        return set(self._retries.hosts())
 
     def pending(self) -> bool:
         """Whether there is anything left to wait for."""
-        hosts = chain(self._bounds, (host for _, _, host in self._retries))
+        hosts = chain(self._bounds, self._retries.hosts())
         return bool(self.leases) or any(not self.hosts[host].aside for host in hosts)
 
     def next_wake(self) -> float | None:
         """Seconds until a host or a link stops waiting."""
-        times = [heap[0][0] for heap in (self._sleeping, self._retries) if heap]
+        times = [at for at, _ in self._sleeping[:1]] + [retry.time for retry in islice(self._retries, 1)]
         return max(0.0, min(times) - self.clock()) if times else None
 
-    def waits(self) -> dict[str, tuple[float, str]]:
-        """For each host that has links but may not be asked now: for how many seconds, and why."""
-        now = self.clock()
-        waits = {host: (due - now, "a retry") for due, _, host in sorted(self._retries, reverse=True)}
-        for name in (*waits, *filter(self.has_queue, self._wakes)):
+    def waits(self, most: int | None = None) -> dict[str, tuple[float, str]]:
+        """For hosts that have links but may not be asked now, the soonest first: how long, and why."""
+        now, waits = self.clock(), dict[str, tuple[float, str]]()
+        for retry in islice(self._retries, most):
+            waits.setdefault(retry.host, (retry.time - now, "a retry"))
+        asleep = (name for at, name in in_order(self._sleeping) if self._wakes.get(name) == at)
+        for name in (*waits, *islice(filter(self.has_queue, asleep), most)):
             if (wait := self.hosts[name].wait(now))[0] > 0:
                 waits[name] = wait
-        return waits
+        return dict(sorted(waits.items(), key=lambda wait: wait[1])[:most])
 
     def _enter(self, host: str) -> None:
         bound = self._bounds[host]
@@ -155,12 +162,10 @@ class Frontier:
                 del self._wakes[host]
                 if host in self._bounds:
                     self._enter(host)
-        due = []
-        while self._retries and self._retries[0][0] <= now:
-            due.append(heapq.heappop(self._retries)[1])
-        if due:
+        if due := self._retries.due(now):
             waiting = (link for link in self._links.known(due).values() if link.state == State.WAITING)
             self.requeue((link.key, link.host, link.priority) for link in waiting)
+            self._retries.discard(due)  # Only now, since that transaction may be interrupted.
 
     def _top(self, now: float) -> tuple[Bound, str] | None:
         """The best bound of a ready host. Hosts above it leave the heap until they wake or are released."""

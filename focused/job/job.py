@@ -220,7 +220,7 @@ class Job:
 
     def _give_up(self, troubles: list[Trouble]) -> None:
         for trouble in troubles:
-            self.store.links.move([trouble.entry.key], State.FAILED, trouble.fault.rule, trouble.fault.detail)
+            self.frontier.give_up(trouble.entry, trouble.fault.rule, trouble.fault.detail)
             self.model.strategy.missed(trouble.entry.queued)
             logger.info("Gave up %s: %s", trouble.entry.url, trouble.fault.detail)
 

@@ -61,7 +61,7 @@ class Watch:
         while len(self._history) > 2 and now - self._history[0][0] > _RATE_WINDOW:
             self._history.popleft()
         then, before = self._history[0]
-        waits = dict(sorted(job.frontier.waits().items(), key=lambda wait: wait[1])[:_WAITS_SHOWN])
+        waits = job.frontier.waits(_WAITS_SHOWN)
         return Status(
             time=time.time(),
             fetched=fetched,

@@ -7,6 +7,7 @@ from focused.job.frontier import URGENT, Frontier
 from focused.job.pacing import Hosts
 from focused.policy.sites import Sites
 from focused.ranking import Strategy
+from focused.store import Interrupted
 from focused.store.links import Entry, State
 
 
@@ -93,6 +94,31 @@ def test_a_lease_that_sent_nothing_costs_its_host_no_delay(store):
     store.links.move([1], State.REFUSED, "robots")
     frontier.release(lease, used=False)
     assert frontier.lease().entry.key == 2
+
+
+def test_only_the_hosts_that_wake_soonest_are_looked_at_for_the_status(store):
+    frontier = open_frontier(store, Clock())
+    add(store, frontier, *(link(n, f"h{n}") for n in range(50)))
+    for n in range(50):
+        frontier.hosts[f"h{n}"].hold(100 - n, "a reason")
+    assert frontier.lease() is None
+    frontier.hosts.update({f"h{n}": None for n in range(47)})
+    assert list(frontier.waits(3).items()) == [(f"h{n}", (100 - n, "a reason")) for n in (49, 48, 47)]
+
+
+def test_a_retry_outlasts_a_transaction_that_is_interrupted(store, monkeypatch):
+    def interrupted(*_):
+        raise Interrupted
+
+    clock = Clock()
+    frontier = open_frontier(store, clock)
+    add(store, frontier, link(1))
+    frontier.retry(link(1), 2, "timeout", "")
+    clock.now = 2
+    with monkeypatch.context() as patch, pytest.raises(Interrupted):
+        patch.setattr(store.links, "move", interrupted)
+        frontier.lease()
+    assert drain(store, frontier) == [1]
 
 
 def test_a_sweep_meets_every_queued_link_once_a_pass(store):

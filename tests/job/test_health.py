@@ -46,7 +46,7 @@ class Crawl:
                 self.store.links.move([lease.entry.key], State.DONE)
                 self.done[page] = self.now
             for trouble in self.health.failed(lease, fault) if fault else self.health.answered(lease, True):
-                self.store.links.move([trouble.entry.key], State.FAILED)
+                self.frontier.give_up(trouble.entry, "", "")
                 self.given_up[trouble.entry.url.removeprefix("http://")] = self.now
             self.frontier.release(lease)
         return self
@@ -114,3 +114,9 @@ def test_retry_after_holds_the_whole_host_and_does_not_use_up_the_pages_time(sto
         lambda page, now: slow_down if page == "a/1" and now < 300 else None
     )
     assert crawl.done["a/2"] >= 200 and "a/1" in crawl.done
+
+
+def test_the_crawl_ends_as_soon_as_its_last_link_is_given_up(store):
+    crawl = Crawl(store, ["a/ok", "a/bad1", "a/bad2"], delay=1.0)
+    crawl.run(lambda page, now: BUSY if "bad" in page else None)
+    assert len(crawl.given_up) == 2 and crawl.now == max(crawl.given_up.values())
