@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from focused import urls
 from focused.job.frontier import Frontier, Lease
-from focused.job.pacing import Host
+from focused.job.pacing import RETRY_AFTER, Host
 from focused.store.links import Entry
 
 _FIRST_RETRY = 2.0
@@ -73,7 +73,10 @@ class Health:
         host = lease.host
         host.answered_at = self.last_answer = self._frontier.clock()
         host.failures = host.rounds = 0
-        host.aside, host.probe = "", None
+        host.probe = None
+        # An answer that was already on its way does not take back a long Retry-After.
+        if host.aside and host.asked_wait(host.answered_at) <= self._patience:
+            host.aside = ""
         if lease.entry:
             self.forget(lease.entry)
             host.good_url = lease.url if worked else host.good_url
@@ -83,8 +86,8 @@ class Health:
         ]
         return [troubles.pop(key) for key in spent]
 
-    def failed(self, lease: Lease, fault: Fault) -> list[Trouble]:
-        """Arrange the next try. Returns the links that are given up instead."""
+    def failed(self, lease: Lease, fault: Fault) -> float | None:
+        """Seconds until the link's next try, or None if it is given up or this was a probe."""
         host, now = lease.host, self._frontier.clock()
         was_up = not host.failures
         self._back_off(host, fault, now, probed=lease.entry is None)
@@ -92,7 +95,7 @@ class Health:
             # The fault was the host's, so the tries so far do not count against its links.
             self._troubles.pop(host.name, None)
             host.probe = host.probe if host.good_url and self._frontier.has_links(host.name) else None
-            return []
+            return None
         troubles = self._troubles.setdefault(host.name, {})
         trouble = troubles.setdefault(lease.entry.key, Trouble(lease.entry, fault, now, now))
         answered_since = was_up and host.answered_at is not None and host.answered_at > trouble.last
@@ -103,12 +106,12 @@ class Health:
             wait = 0.0  # Nothing is known against the link, so the host's back-off alone decides.
         elif self._is_spent(trouble, now + wait, fault):
             if answered_since:
-                return [troubles.pop(lease.entry.key)]
+                del troubles[lease.entry.key]
+                return None
             trouble.spent = True
             self._frontier.probe(host, host.good_url or _robots(lease.url))
         # It comes back just after its host does, so that an untried link has the first turn.
-        self._frontier.retry(lease.entry, max(wait, host.not_before - now + 0.05), fault.rule, fault.detail)
-        return []
+        return max(wait, host.not_before - now + 0.05)
 
     def _is_spent(self, trouble: Trouble, next_try: float, fault: Fault) -> bool:
         may_take = self._timeout if fault.kind == "timeout" else 0
@@ -134,7 +137,7 @@ class Health:
                 host.hold(now + rest, f"another try, as it is set aside ({fault.detail})")
             host.failed_at = now
         if fault.retry_after:
-            host.hold(now + min(fault.retry_after, _LONGEST_RETRY_AFTER), "its Retry-After")
+            host.hold(now + min(fault.retry_after, _LONGEST_RETRY_AFTER), RETRY_AFTER)
             if fault.retry_after > self._patience:
                 host.aside = f"it asked for a wait of {fault.retry_after:.0f} s"
 

@@ -9,13 +9,14 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeVar
 
-from focused import urls
 from focused.job import reviews
 from focused.job.crew import Crew
+from focused.job.fallbacks import Fallbacks
+from focused.job.faults import Faults
 from focused.job.folder import FINISHED, JobFolder
 from focused.job.frontier import Frontier, Lease
 from focused.job.gate import Gate
-from focused.job.health import UNREACHED, Fault, Health, Trouble
+from focused.job.health import Fault, Health, Trouble
 from focused.job.ledger import Ledger, Writer
 from focused.job.linker import Linker
 from focused.job.media import record_media
@@ -25,8 +26,9 @@ from focused.job.pacing import Hosts
 from focused.job.paths import Paths
 from focused.job.plan import Plan
 from focused.job.quotas import Quotas
-from focused.job.recorder import REDIRECT, Recorder, Result
+from focused.job.recorder import Recorder, Result
 from focused.job.recrawl import Recrawl
+from focused.job.seeds import Seed
 from focused.job.steering import Steering, steered, steered_spec, steered_threshold
 from focused.policy.scope import Scope
 from focused.records import Refusal, Reply
@@ -75,7 +77,8 @@ class Job:
         self._linker = Linker(store, self.frontier, self.gate, self.paths, self._ledger)
         self._recorder = Recorder(store, self.frontier, self.gate, self.paths, self._linker, self._ledger)
         self._recrawl = Recrawl(store, self.frontier, options)
-        self._fallbacks = {urls.key(seed.url): seed.fallback for seed in plan.seeds.seeds if seed.fallback}
+        self._fallbacks = Fallbacks(store, self._linker)
+        self._faults = Faults(store, self.frontier, self.health, self._ledger, self._fallbacks, self._recrawl)
         self._saved = time.monotonic()
         self._crew = Crew(store, self.frontier, self.model) if store.shared else None
         self.frontier.claim = self._crew.claim if self._crew else None
@@ -90,8 +93,8 @@ class Job:
     def options(self) -> Options:
         return self.gate.options
 
-    def seeds(self) -> list[str]:
-        return [seed.url for seed in self.plan.seeds.seeds] + steered(self.store)["seeds"]
+    def seeds(self) -> list[Seed]:
+        return [*self.plan.seeds.seeds, *map(Seed.from_stored, steered(self.store)["seeds"])]
 
     def start(self) -> None:
         while not self.started and not self.stopping:
@@ -109,12 +112,14 @@ class Job:
         logger.log(level, "%s", message)
         self.notices.append(message)
 
-    def add_seeds(self, addresses: Iterable[str]) -> None:
-        addresses = list(dict.fromkeys(addresses))
+    def add_seeds(self, seeds: Iterable[Seed]) -> None:
+        seeds = list(seeds)
+        addresses = list(dict.fromkeys(seed.url for seed in seeds))
         for url in addresses:
             self.gate.scope.add_seed(url)
         with self.store.transaction():
             self._linker.seed(addresses)
+            self._fallbacks.add(seeds)
 
     def lease(self) -> Lease | None:
         """The next request to make, if one may start now."""
@@ -139,7 +144,9 @@ class Job:
     def record(self, result: Result) -> list[Stored]:
         """Commit an answer. Returns the pages that become items."""
         lease = result.lease
-        kept = self._commit(lambda: self._record(result))
+        tries = self.health.tries(lease.entry) + 1 if lease.entry else 1
+        spent = self.health.answered(lease, worked=result.reply.status in (200, 304))
+        kept = self._commit(lambda: self._record(result, tries, spent))
         if lease.entry:
             self.quotas.count(lease.host.name, len(result.reply.body), self.frontier.clock())
         self._release(lease)
@@ -147,13 +154,16 @@ class Job:
 
     def fail(self, lease: Lease, fault: Fault, reply: Reply | None = None) -> None:
         """A try failed in a way that may pass."""
-        self._commit(lambda: self._fail(lease, fault, reply))
+        with self._guard():
+            self._commit(self._faults.judge(lease, fault, reply))
         if lease.entry and reply:
             self.quotas.count(lease.host.name, len(reply.body), self.frontier.clock())
         self._release(lease)
 
     def refuse(self, lease: Lease, refusal: Refusal) -> None:
-        self._commit(lambda: self._refuse(lease, refusal))
+        answered = lease.entry is None or refusal.rule == "robots"  # if only with rules
+        spent = self.health.answered(lease, worked=False) if answered else []
+        self._commit(lambda: self._refuse(lease, refusal, spent))
         self._release(lease, used=refusal.rule in _AFTER_A_REQUEST)
 
     def add_sitemaps(self, host: str, addresses: list[str]) -> None:
@@ -218,17 +228,11 @@ class Job:
         barred = self.gate.block(entry.host) or self.gate.rule_refusal(entry.url, entry.hops)
         return barred or quota or self.skip(entry)
 
-    def _give_up(self, troubles: list[Trouble]) -> None:
-        for trouble in troubles:
-            self.frontier.give_up(trouble.entry, trouble.fault.rule, trouble.fault.detail)
-            self.model.strategy.missed(trouble.entry.queued)
-            logger.info("Gave up %s: %s", trouble.entry.url, trouble.fault.detail)
-
-    def _record(self, result: Result) -> list[Stored]:
+    def _record(self, result: Result, tries: int, spent: list[Trouble]) -> list[Stored]:
         lease, kept = result.lease, []
         entry = lease.entry and self.store.links.get(lease.entry.key)  # Its path may have improved.
-        tries = self.health.tries(entry) + 1 if entry else 1
-        self._give_up(self.health.answered(lease, worked=result.reply.status in (200, 304)))
+        if spent:
+            self._faults.give_up(spent)
         # It is done already if the database took the last try at this commit, but could not say so.
         if entry and entry.state == State.QUEUED:
             if stored := self._recorder.record(entry, result, tries):
@@ -238,29 +242,12 @@ class Job:
             self.model.strategy.upkeep(self.frontier)
             if self._crew:
                 self._crew.fetched(entry.key)
+        if lease.host.aside:  # Counting the answer has cleared that in the store.
+            self._faults.note(lease.host)
         return kept
 
-    def _fail(self, lease: Lease, fault: Fault, reply: Reply | None) -> None:
-        entry, host, was_aside = lease.entry, lease.host, lease.host.aside
-        if entry:
-            self._ledger.write(
-                entry, fault.rule, fault.detail, reply=reply, tries=self.health.tries(entry) + 1
-            )
-        if entry and entry.key in self._fallbacks and host.answered_at is None and _means_no_https(fault):
-            self._linker.redirect(entry, self._fallbacks[entry.key])
-            self.store.links.move([entry.key], State.DONE, REDIRECT, self._fallbacks[entry.key])
-        elif entry and fault.kind in ("certificate", "error"):  # Trying again would change nothing.
-            self._give_up([Trouble(entry, fault, 0, 0)])
-        else:
-            self._give_up(self.health.failed(lease, fault))
-            if host.aside or fault.retry_after:
-                self.store.hosts.note_trouble(host.name, host.aside, time.time() + (fault.retry_after or 0))
-            if host.aside and not was_aside:
-                logger.info("%s is set aside, and its links stay queued: %s", host.name, host.aside)
-
-    def _refuse(self, lease: Lease, refusal: Refusal) -> None:
-        if lease.entry is None or refusal.rule == "robots":  # The host has answered, if only with rules.
-            self._give_up(self.health.answered(lease, worked=False))
+    def _refuse(self, lease: Lease, refusal: Refusal, spent: list[Trouble]) -> None:
+        self._faults.give_up(spent)
         if entry := lease.entry:
             self.health.forget(entry)
             self.store.links.move([entry.key], State.REFUSED, refusal.rule, refusal.detail)
@@ -273,7 +260,7 @@ class Job:
             self.frontier.release(lease, used)
 
     def _commit(self, work: Callable[[], T]) -> T | None:
-        """Run `work` as one transaction. If it cannot commit, its link is simply still queued."""
+        """Run `work` as one transaction, again if interrupted. If that fails, its link is still queued."""
         for _ in range(_TRIES_AT_A_COMMIT):
             with self._guard(), self.store.transaction():
                 return work()
@@ -294,7 +281,3 @@ class Job:
             self.failure = self.failure or (
                 f"{self.folder.path}: cannot write the job ({error}); {remedy}run the same command again"
             )
-
-
-def _means_no_https(fault: Fault) -> bool:
-    return fault.kind in (*UNREACHED, "timeout", "certificate", "broken", "error")

@@ -21,7 +21,7 @@ _MOST_MENTIONS = 15  # of one address on one page, besides the last
 
 class Linker:
     def __init__(self, store: Store, frontier: Frontier, gate: Gate, paths: Paths, ledger: Ledger) -> None:
-        self._links, self._frontier, self._gate = store.links, frontier, gate
+        self._links, self._visits, self._frontier, self._gate = store.links, store.visits, frontier, gate
         self._paths, self._ledger = paths, ledger
         self._returned: set[int] = set()
         self._settled = Settled()
@@ -38,7 +38,15 @@ class Linker:
         self._hurry(
             [target._replace(via=Via.REDIRECT, hops=hop(source.hops, Via.REDIRECT), moved_from=source.key)]
         )
+        if self.never_answered(target.key):
+            self._links.change(target.key, visited=0)
+            self._frontier.requeue([(target.key, target.host, URGENT)])
         return target.key
+
+    def never_answered(self, key: int) -> bool:
+        """Whether it is a seed that was closed only to give its other scheme a turn."""
+        link = self._links.known([key]).get(key)
+        return link is not None and link.rule == "redirect" and not self._visits.get(key)
 
     def return_with_cookie(self, key: int) -> None:
         """Some sites send a visitor back to where they came from, once they have set a cookie."""

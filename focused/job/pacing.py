@@ -7,6 +7,8 @@ from datetime import datetime
 
 from focused.policy.sites import Site, Sites
 
+RETRY_AFTER = "its Retry-After"
+
 
 @dataclass(slots=True, eq=False)
 class Host:
@@ -46,6 +48,10 @@ class Host:
         if self.site.hours:
             waits.append((self.site.opens_in(datetime.now()), "its hours"))
         return max(waits, key=lambda wait: wait[0])
+
+    def asked_wait(self, now: float) -> float:
+        """What is left of its Retry-After."""
+        return max(0.0, self.not_before - now) if self.waiting_for == RETRY_AFTER else 0.0
 
     def hold(self, until: float, reason: str) -> None:
         if until > self.not_before:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import heapq
 import time
 
 from focused.job.frontier import Frontier
 from focused.job.options import Options
 from focused.policy import revisits
 from focused.store import Store
-from focused.store.links import State
+from focused.store.links import Entry, State
 
 _ROUND, _SCHEDULE = "recrawl", "schedule"
 
@@ -16,10 +17,13 @@ _ROUND, _SCHEDULE = "recrawl", "schedule"
 class Recrawl:
     def __init__(self, store: Store, frontier: Frontier, options: Options) -> None:
         self._store, self._frontier, self._options = store, frontier, options
+        self._continuous = False
+        self._failed: list[tuple[float, int]] = []  # A link that was never fetched has no visit to fall due.
 
     def begin(self, mode: str) -> int | None:
         """Start a round and return its size, or None if an interrupted round is resumed instead."""
-        if self._store.notes.read(_ROUND) == mode and mode != "continuous":
+        self._continuous = mode == "continuous"
+        if self._store.notes.read(_ROUND) == mode and not self._continuous:
             return None
         with self._store.transaction():
             self._store.notes.write(_ROUND, mode)
@@ -37,8 +41,18 @@ class Recrawl:
     def end(self) -> None:
         self._store.notes.write(_ROUND, None)
 
+    def gave_up(self, entry: Entry) -> None:
+        """Any other recrawl comes back to it when it next starts."""
+        if self._continuous:
+            visit, site = self._store.visits.get(entry.key), self._options.sites.policy(entry.host)
+            interval = revisits.interval(visit.pace if visit else 1.0, self._options.revisit, site)
+            heapq.heappush(self._failed, (time.time() + interval, entry.key))
+
     def queue_due(self) -> int:
         now, count = time.time(), 0
+        while self._failed and self._failed[0][0] <= now:
+            count += self._queue([self._failed[0][1]])
+            heapq.heappop(self._failed)
         while keys := self._store.visits.due(now):
             count += self._queue(keys)
         return count

@@ -6,6 +6,7 @@ import time
 from typing import TYPE_CHECKING
 
 from focused.job import rescoring
+from focused.job.pacing import RETRY_AFTER
 from focused.job.rereading import review_rules
 from focused.store.links import State
 
@@ -33,7 +34,7 @@ def review_model(job: Job) -> None:
 
 def review_limits(job: Job) -> None:
     """Let in the links that only an earlier limit kept out."""
-    before, now = job.store.notes.read("limits"), job.gate.fingerprints(job.seeds())
+    before, now = job.store.notes.read("limits"), job.gate.fingerprints(seed.url for seed in job.seeds())
     if before:
         refusing, holding = (old != new for old, new in zip(before, now, strict=True))
         if count := job.paths.review(refused=refusing or bool(job.plan.recrawl), held=holding):
@@ -45,8 +46,8 @@ def _review_faults(job: Job) -> None:
     for record in job.store.hosts.all():
         if (left := record.not_before - time.time()) > 0:
             host = job.frontier.hosts[record.host]
-            host.hold(job.frontier.clock() + left, "its Retry-After")
-            host.aside = record.trouble if left > job.options.patience else ""
+            host.hold(job.frontier.clock() + left, RETRY_AFTER)
+            host.aside = (record.trouble or "it asked for a long wait") if left > job.options.patience else ""
     # The user may have added the opt-out since.
     failed = [link for link in job.store.links.aside(State.FAILED) if link.rule == "certificate"]
     job.frontier.requeue((link.key, link.host, link.priority) for link in failed)

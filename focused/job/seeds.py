@@ -23,6 +23,16 @@ class Seed:
     url: str
     fallback: str | None = None  # the http address of a seed that was given without a scheme
 
+    @property
+    def stored(self) -> str:
+        """How an order holds it: without a scheme if it was given none."""
+        return self.url.removeprefix("https:") if self.fallback else self.url
+
+    @classmethod
+    def from_stored(cls, stored: str) -> Seed:
+        bare = stored.startswith("//")
+        return cls(f"https:{stored}", urls.resolve(f"http:{stored}")) if bare else cls(stored)
+
 
 @dataclass(frozen=True, slots=True)
 class Seeds:

@@ -11,6 +11,7 @@ from focused.job import rescoring, reviews
 from focused.job.model import marked_verdict
 from focused.job.options import Options
 from focused.job.plan import Plan
+from focused.job.seeds import Seed
 from focused.store import Store
 from focused.topic import TopicSpec
 
@@ -71,7 +72,7 @@ class Steering:
 
     def _seeds(self, addresses: list[str]) -> None:
         self._note(seeds=list(dict.fromkeys(steered(self._store)["seeds"] + addresses)))
-        self._job.add_seeds(addresses)
+        self._job.add_seeds(map(Seed.from_stored, addresses))
         reviews.review_limits(self._job)
 
     def _block(self, host: str) -> None:

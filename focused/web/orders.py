@@ -11,6 +11,7 @@ from focused import urls
 from focused.errors import InputError
 from focused.job.folder import JobFolder
 from focused.job.model import marks
+from focused.job.seeds import Seed
 from focused.policy import values
 from focused.reports.explain import find
 from focused.store import Store
@@ -42,7 +43,7 @@ def give(folder: JobFolder, store: Store, body: Mapping[str, Any]) -> None:
 def _value(kind: str, given: Fields, store: Store) -> Any:
     match kind:
         case "seeds":
-            return [seed.url for seed in given.need("seeds", fields.seeds)]
+            return [seed.stored for seed in given.need("seeds", fields.seeds)]
         case "block" | "unblock":
             return given.need("host", _host)
         case "words":
@@ -87,6 +88,8 @@ def pending(store: Store) -> list[dict[str, Any]]:
 def _as_given(store: Store, kind: str, value: Any) -> dict[str, Any]:
     if kind == "mark":
         return {"url": store.links.url(int(value["key"])), "relevant": value["relevant"]}
+    if kind == "seeds":
+        value = [Seed.from_stored(each).url for each in value]
     return dict.fromkeys(FIELDS.get(kind, ()), value)
 
 

@@ -45,11 +45,19 @@ class Crawl:
             if not fault and lease.entry:
                 self.store.links.move([lease.entry.key], State.DONE)
                 self.done[page] = self.now
-            for trouble in self.health.failed(lease, fault) if fault else self.health.answered(lease, True):
-                self.frontier.give_up(trouble.entry, "", "")
-                self.given_up[trouble.entry.url.removeprefix("http://")] = self.now
+            if not fault:
+                for trouble in self.health.answered(lease, True):
+                    self.give_up(trouble.entry)
+            elif (wait := self.health.failed(lease, fault)) is not None:
+                self.frontier.retry(lease.entry, wait, fault.rule, fault.detail)
+            elif lease.entry:
+                self.give_up(lease.entry)
             self.frontier.release(lease)
         return self
+
+    def give_up(self, entry):
+        self.frontier.give_up(entry, "", "")
+        self.given_up[entry.url.removeprefix("http://")] = self.now
 
     @property
     def aside(self):

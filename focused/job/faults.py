@@ -1,0 +1,76 @@
+"""Commits what follows from a failed try: a retry, a link given up, or a host set aside."""
+
+from __future__ import annotations
+
+import logging
+import time
+from collections.abc import Callable, Iterable
+
+from focused.job.fallbacks import Fallbacks
+from focused.job.frontier import Frontier, Lease
+from focused.job.health import Fault, Health, Trouble
+from focused.job.ledger import Ledger
+from focused.job.pacing import Host
+from focused.job.recrawl import Recrawl
+from focused.records import Reply
+from focused.store import Store
+from focused.store.links import Entry
+
+logger = logging.getLogger(__name__)
+
+_LASTING = ("certificate", "error")  # Trying again would change nothing.
+
+
+class Faults:
+    def __init__(
+        self,
+        store: Store,
+        frontier: Frontier,
+        health: Health,
+        ledger: Ledger,
+        fallbacks: Fallbacks,
+        recrawl: Recrawl,
+    ) -> None:
+        self._store, self._frontier, self._health = store, frontier, health
+        self._ledger, self._fallbacks, self._recrawl = ledger, fallbacks, recrawl
+
+    def judge(self, lease: Lease, fault: Fault, reply: Reply | None) -> Callable[[], None]:
+        """Count the try, and return the work that stores it, which may have to run more than once."""
+        entry, host, was_aside = lease.entry, lease.host, lease.host.aside
+        tries = self._health.tries(entry) + 1 if entry else 1
+        falls_back = entry is not None and self._fallbacks.applies(entry, host, fault)
+        may_pass = not (falls_back or (entry and fault.kind in _LASTING))
+        wait = self._health.failed(lease, fault) if may_pass else None
+        if host.aside and not was_aside:
+            logger.info("%s is set aside, and its links stay queued: %s", host.name, host.aside)
+
+        def work() -> None:
+            # It has moved already if the database took the last try at this commit, but could not say so.
+            if entry and self._store.links.queued([entry.key]):
+                self._ledger.write(entry, fault.rule, fault.detail, reply=reply, tries=tries)
+                if falls_back:
+                    self._fallbacks.fall_back(entry)
+                elif wait is None:
+                    self._give_up(entry, fault)
+                else:
+                    self._frontier.retry(entry, wait, fault.rule, fault.detail)
+            if host.aside or fault.retry_after:
+                self.note(host)
+
+        return work
+
+    def give_up(self, troubles: Iterable[Trouble]) -> None:
+        for trouble in troubles:
+            self._give_up(trouble.entry, trouble.fault)
+
+    def note(self, host: Host) -> None:
+        """Store what a restart, and the other workers, must know of a host."""
+        self._store.hosts.note_trouble(
+            host.name, host.aside, time.time() + host.asked_wait(self._frontier.clock())
+        )
+
+    def _give_up(self, entry: Entry, fault: Fault) -> None:
+        self._frontier.give_up(entry, fault.rule, fault.detail)
+        self._frontier.strategy.missed(entry.queued)
+        self._recrawl.gave_up(entry)
+        logger.info("Gave up %s: %s", entry.url, fault.detail)
