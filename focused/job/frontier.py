@@ -120,6 +120,10 @@ class Frontier:
     def has_links(self, host: str) -> bool:
         return bool(self._links.head_of(host, 1)) or host in self._retries.hosts()
 
+    def addresses(self, host: str, count: int) -> list[tuple[int, str]]:
+        """Key and address of a host's best links that are queued and not leased."""
+        return [link for link in self._links.addresses_of(host, count) if link[0] not in self._leased]
+
     def has_queue(self, host: str) -> bool:
         return host in self._bounds
 
@@ -206,6 +210,9 @@ class Frontier:
             if not top or top[1] != host.name or -top[0][0] < at_least or not self._is_ours(host):
                 continue
             if host.probe:
+                trial = self._links.get(host.trial)
+                if trial and trial.state == State.QUEUED:
+                    return Lease(host, trial.url, trial, host.last_start)
                 return Lease(host, host.probe, None, host.last_start)
             if (entry := self._links.get(key)) and entry.state == State.QUEUED:
                 return Lease(host, entry.url, entry, host.last_start)

@@ -2,11 +2,15 @@
 
 A page is given up only when its host is seen to be up, and a host is set aside only when the
 network is. Where no other fetch shows that, a probe asks again for an address that has worked.
+That page may have broken since, so probes that fail take turns with links unlike those that failed.
 """
 
 from __future__ import annotations
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import accumulate
 
 from focused import urls
 from focused.job.frontier import Frontier, Lease
@@ -22,6 +26,7 @@ _LONGEST_RETRY_AFTER = 86400.0
 _STRANGER_ROUNDS = 2  # for a host that has never taken a connection
 _STRANGER_PATIENCE = 100.0  # for one that has, but has never given an answer
 _LONGEST_ASIDE = 3600.0
+_TRIAL_CANDIDATES = 1000
 
 UNREACHED = ("dns", "connect")
 
@@ -58,6 +63,7 @@ class Health:
     def __init__(self, frontier: Frontier, retries: int, timeout: float, patience: float) -> None:
         self._frontier, self._retries, self._timeout, self._patience = frontier, retries, timeout, patience
         self._troubles: dict[str, dict[int, Trouble]] = {}
+        self._failing: dict[str, Counter[str]] = {}  # by host: its failures in a row, under each folder
         self.last_answer: float | None = None
 
     def tries(self, entry: Entry) -> int:
@@ -90,12 +96,20 @@ class Health:
         """Seconds until the link's next try, or None if it is given up or this was a probe."""
         host, now = lease.host, self._frontier.clock()
         was_up = not host.failures
-        self._back_off(host, fault, now, probed=lease.entry is None)
+        on_trial = bool(host.probe and lease.entry and lease.entry.key == host.trial)
+        host.trial = None
+        if was_up:
+            self._failing[host.name] = Counter()
+        self._failing[host.name].update(_folders(lease.url))
+        self._back_off(host, fault, now, probed=on_trial or lease.entry is None)
         if lease.entry is None:
             # The fault was the host's, so the tries so far do not count against its links.
             self._troubles.pop(host.name, None)
             host.probe = host.probe if host.good_url and self._frontier.has_links(host.name) else None
+            host.trial = self._least_like_the_failures(host) if host.probe else None
             return None
+        if on_trial:  # Its host may well be down, so this try does not count either.
+            return host.not_before - now + 0.05
         troubles = self._troubles.setdefault(host.name, {})
         trouble = troubles.setdefault(lease.entry.key, Trouble(lease.entry, fault, now, now))
         answered_since = was_up and host.answered_at is not None and host.answered_at > trouble.last
@@ -112,6 +126,11 @@ class Health:
             self._frontier.probe(host, host.good_url or _robots(lease.url))
         # It comes back just after its host does, so that an untried link has the first turn.
         return max(wait, host.not_before - now + 0.05)
+
+    def _least_like_the_failures(self, host: Host) -> int | None:
+        failing, links = self._failing[host.name], self._frontier.addresses(host.name, _TRIAL_CANDIDATES)
+        best = min(links, key=lambda link: sum(failing[each] for each in _folders(link[1])), default=None)
+        return best[0] if best else None
 
     def _is_spent(self, trouble: Trouble, next_try: float, fault: Fault) -> bool:
         may_take = self._timeout if fault.kind == "timeout" else 0
@@ -159,6 +178,11 @@ class Health:
             return True
         self._frontier.probe(witness, witness.probe or _robots(witness.good_url))
         return False
+
+
+def _folders(url: str) -> Iterator[str]:
+    """The address, after each folder that it lies under."""
+    return accumulate(url.replace("?", "/").split("/")[2:], "{}/{}".format)
 
 
 def _robots(url: str) -> str:

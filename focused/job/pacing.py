@@ -31,6 +31,7 @@ class Host:
     failing_since: float = 0.0
     failed_at: float = 0.0
     probe: str | None = None  # to be asked for before any link, to learn whether the host is up
+    trial: int | None = None  # a link that takes the probe's next turn, in case only that page is broken
     aside: str = ""  # why the crawl may end without it
 
     @property

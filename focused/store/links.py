@@ -161,6 +161,13 @@ class Links:
             *(host, count),
         )
 
+    def addresses_of(self, host: str, count: int) -> list[tuple[int, str]]:
+        """Key and address of a host's best queued links."""
+        return self._db.rows(
+            "SELECT key, url FROM links WHERE state = 0 AND host = ? ORDER BY priority DESC, id LIMIT ?",
+            *(host, count),
+        )
+
     def heads(self) -> list[tuple[str, float]]:
         """The best priority of each host that has a queued link: one index look-up a host."""
         rows = self._db.rows(

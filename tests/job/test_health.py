@@ -128,3 +128,11 @@ def test_the_crawl_ends_as_soon_as_its_last_link_is_given_up(store):
     crawl = Crawl(store, ["a/ok", "a/bad1", "a/bad2"], delay=1.0)
     crawl.run(lambda page, now: BUSY if "bad" in page else None)
     assert len(crawl.given_up) == 2 and crawl.now == max(crawl.given_up.values())
+
+
+@pytest.mark.parametrize("broken", [3, 200])
+def test_a_host_whose_last_good_page_has_broken_still_gives_its_other_pages(store, broken):
+    working = [f"a/static/{n}" for n in range(5)]
+    crawl = Crawl(store, [*(f"a/app/{n}" for n in range(broken + 1)), *working])
+    crawl.run(lambda page, now: BUSY if now and "app" in page else None)
+    assert crawl.done.keys() >= set(working) and len(crawl.given_up) == broken and not crawl.aside
