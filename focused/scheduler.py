@@ -12,7 +12,8 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 from scrapy.utils.asyncio import create_looping_call
 
-from focused.network.internals import configure_slot, slot_delay
+from focused.network.internals import configure_slot, slot_pace
+from focused.records import Refusal
 from focused.signals import robots_read
 from focused.spiders.topic import LEASE, TopicSpider
 
@@ -74,6 +75,9 @@ class Scheduler(BaseScheduler):
         """After a None the engine may not ask again for five seconds, unless it is handed a request."""
         if not self._next and not self._crawler.engine.needs_backout() and (request := self._lease()):
             self._crawler.engine.crawl(request)
+            if request not in self._next:
+                refusal = Refusal("middleware", "a handler of request_scheduled dropped it")
+                self._job.refuse(request.meta[LEASE], refusal)
 
     def _tick(self) -> None:
         self._job.tick()
@@ -95,5 +99,9 @@ class Scheduler(BaseScheduler):
 
     def _follow_throttle(self, request: Request) -> None:
         """AutoThrottle and Crawl-delay act on the downloader's slot, and the frontier keeps in step."""
-        if (lease := request.meta.get(LEASE)) and (delay := slot_delay(self._crawler, request)) is not None:
-            lease.host.delay = max(delay, lease.host.site.delay or 0)
+        if (lease := request.meta.get(LEASE)) and (pace := slot_pace(self._crawler, request)):
+            host, (delay, last_sent) = lease.host, pace
+            host.delay = max(delay, host.site.delay or 0)
+            # robots.txt takes a turn in the slot too. A lease that waited there could not heed Retry-After.
+            if delay and last_sent > host.last_start:
+                host.last_start = last_sent

@@ -71,7 +71,8 @@ def configure_slot(crawler: Crawler, host: str, site: Site) -> None:
             setattr(slot, name, value)
 
 
-def slot_delay(crawler: Crawler, request: Request) -> float | None:
+def slot_pace(crawler: Crawler, request: Request) -> tuple[float, float] | None:
+    """A slot's delay, and when on the monotonic clock it sends the last request that it has been given."""
     downloader = crawler.engine.downloader
     slot = downloader.slots.get(downloader.get_slot_key(request))
-    return slot.delay if slot else None
+    return (slot.delay, slot.lastseen + slot.delay * len(slot.queue)) if slot else None

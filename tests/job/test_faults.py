@@ -60,3 +60,11 @@ def test_continuous_returns_to_the_pages_that_it_gave_up(web, job):
         until=lambda: site.paths.count("/once") > 2 and site.paths.count("/never") > 1,
     )
     assert job.run.output.count("Gave up") == 2 and len(job.items) == 3
+
+
+def test_retry_after_is_heeded_with_a_delay_between_requests(web, job):
+    slow_down = Reply(status=429, headers={"Retry-After": 2}, delay=0.1)
+    answer = in_turn(slow_down, on(1))
+    site = web.serve({"/": off("/", ["/1", "/2"]), "/1": answer, "/2": answer})
+    job.crawl(site.url(), DOWNLOAD_DELAY=None, AUTOTHROTTLE_ENABLED=None, until=lambda: len(site.hits) > 2)
+    assert site.hits[2].start - site.hits[1].end >= 1.9

@@ -238,6 +238,23 @@ def test_a_fault_in_somebodys_middleware_costs_one_page_and_not_the_crawl(web, j
     assert (job.fates()["/raises"], job.fates()["/swallows"]) == (("failed", "error"), ("done", "middleware"))
 
 
+def test_a_request_that_a_signal_handler_drops_is_refused(web, job):
+    (job.root / "hook.py").write_text(
+        "from scrapy import exceptions, signals\n"
+        "class Hook:\n"
+        "    @classmethod\n"
+        "    def from_crawler(cls, crawler):\n"
+        "        crawler.signals.connect(drop, signals.request_scheduled)\n"
+        "        return cls()\n"
+        "def drop(request):\n"
+        "    if request.url.endswith('/a'): raise exceptions.IgnoreRequest\n"
+    )
+    site = web.serve({"/": off("/", ["/a"]), "/a": on("a")})
+    settings = {"EXTENSIONS": {"hook.Hook": 1}, "DOWNLOAD_DELAY": 1.5, "ROBOTSTXT_OBEY": False}
+    job.crawl(site.url(), import_from=job.root, CLOSESPIDER_TIMEOUT=30, **settings)
+    assert job.folder.state()["reason"] == "finished"
+
+
 def test_the_job_folder_records_its_inputs_without_secrets(web, job):
     site = web.serve({"/": on("/")})
     flags = setting_flags({"JOBDIR": job.path, "FOCUSED_HOSTS": web.hosts, "FTP_PASSWORD": "hunter2"})
