@@ -44,6 +44,7 @@ T = TypeVar("T")
 _SAVE_INTERVAL = 10.0
 _TRIES_AT_A_COMMIT = 5
 _REFUSALS_AT_ONCE = 200  # then the event loop gets a turn
+_QUOTA_WAIT = 0.2  # for the links in flight, which may yet be refused and leave room
 _AFTER_A_REQUEST = ("too-large", "media")
 
 
@@ -126,10 +127,15 @@ class Job:
         with self._guard():
             for _ in range(_REFUSALS_AT_ONCE):
                 lease = self.frontier.lease() if self._may_lease() else None
-                refusal = self._late_refusal(lease, lease.entry) if lease and lease.entry else None
-                if lease is None or refusal is None:
+                if lease is None or lease.entry is None:
                     return lease
-                self.refuse(lease, refusal)
+                if refusal := self._late_refusal(lease.entry):
+                    self.refuse(lease, refusal)
+                elif self.quotas.by_site and not lease.entry.visited and self._is_booked(lease):
+                    lease.host.hold(self.frontier.clock() + _QUOTA_WAIT, "its quota")
+                    self.frontier.release(lease, used=False)
+                else:
+                    return lease
         return None
 
     def next_wake(self) -> float | None:
@@ -221,12 +227,15 @@ class Job:
             self.stopping = reason
         return not self.quotas.spent(in_flight) and not self.quotas.bandwidth_wait(self.frontier.clock())
 
-    def _late_refusal(self, lease: Lease, entry: Entry) -> Refusal | None:
+    def _late_refusal(self, entry: Entry) -> Refusal | None:
         """Limits that depend on what has happened since the link was queued."""
-        others = (other.host.name for other in self.frontier.leases if other is not lease)
-        quota = None if entry.visited else self.quotas.refusal(entry.host, others)
+        quota = None if entry.visited else self.quotas.refusal(entry.host)
         barred = self.gate.block(entry.host) or self.gate.rule_refusal(entry.url, entry.hops)
         return barred or quota or self.skip(entry)
+
+    def _is_booked(self, lease: Lease) -> bool:
+        others = (other.host.name for other in self.frontier.leases if other is not lease)
+        return self.quotas.is_booked(lease.host.name, others)
 
     def _record(self, result: Result, tries: int, spent: list[Trouble]) -> list[Stored]:
         lease, kept = result.lease, []

@@ -21,6 +21,7 @@ class Quotas:
             for domain, site in stated.items()
             if (site.max_pages, site.max_bytes) != (None, None)
         }
+        self.by_site = bool(self._limited)
         self._paid_until = 0.0
         self.recount(store)
 
@@ -40,21 +41,22 @@ class Quotas:
         if self._options.bandwidth:
             self._paid_until = max(self._paid_until, now) + size / self._options.bandwidth
 
-    def refusal(self, host: str, in_flight: Iterable[str]) -> Refusal | None:
-        """`in_flight` names the host of each other fetch that is under way."""
-        domains = self._domains(host)
-        coming = (
-            Counter(domain for other in in_flight for domain in self._domains(other))
-            if domains
-            else Counter()
-        )
-        for domain in domains:
+    def refusal(self, host: str) -> Refusal | None:
+        for domain in self._domains(host):
             site = self._limited[domain]
-            if site.max_pages is not None and self._pages[domain] + coming[domain] >= site.max_pages:
+            if site.max_pages is not None and self._pages[domain] >= site.max_pages:
                 return Refusal("quota", f"{domain} has max_pages = {site.max_pages}")
             if site.max_bytes is not None and self._bytes[domain] >= site.max_bytes:
                 return Refusal("quota", f"{domain} has max_bytes = {site.max_bytes}")
         return None
+
+    def is_booked(self, host: str, in_flight: Iterable[str]) -> bool:
+        """Whether the fetches under way, given by their hosts, would fill a quota if all were answered."""
+        if not (domains := self._domains(host)):
+            return False
+        coming = Counter(domain for other in in_flight for domain in self._domains(other))
+        limits = ((domain, self._limited[domain].max_pages) for domain in domains)
+        return any(most is not None and self._pages[each] + coming[each] >= most for each, most in limits)
 
     def spent(self, in_flight: int = 0) -> str | None:
         """The reason to end the crawl, if the job's own budget is used up."""

@@ -29,6 +29,14 @@ def test_each_site_gets_its_own_delay_connections_and_quota(web, job):
     assert len(small.hits) == 10
 
 
+def test_a_quota_is_filled_though_a_link_in_flight_is_refused(web, job):
+    pages = listing(5)
+    pages |= {"/robots.txt": "User-agent: *\nDisallow: /private", "/": off("/", ["/private", *pages])}
+    site, quota = web.serve(pages), '[sites."uni.test"]\nmax_pages = 2'
+    job.crawl(site.url(), arguments=["strategy=breadth-first"], topic=TOPIC + quota)
+    assert site.paths == ["/", "/0"] and "4 over a site's quota" in job.run.output
+
+
 def test_outside_its_hours_a_site_is_left_alone_and_the_log_says_why(web, job):
     site, hour, log = web.serve(listing(1)), datetime.now().hour, job.path / "logs" / "job.log"
     topic = f'{TOPIC}[sites."uni.test"]\nhours = "{(hour + 3) % 24}-{(hour + 4) % 24}"'
