@@ -35,6 +35,7 @@ def keep(store: Store, options: Options, stored: Stored, refusal: Refusal | None
         for key, other in () if always else store.pages.sharing(bands):
             if key != stored.key and other and duplicates.alike(signature, other):
                 refusal, bands = Refusal(DUPLICATE, f"repeats {store.links.url(key)}"), []
+                store.pages.add_copy(key, stored.key)
                 break
         if refusal is None and mobile.is_used(sites, options.mobile):
             own = mobile.bands(stored.page)
@@ -51,5 +52,6 @@ def _mobile_copy(store: Store, stored: Stored, bands: mobile.Bands) -> Refusal |
         for key in list(dict(store.pages.sharing(some)))[:most]:
             other = store.pages.get(key) if key != stored.key else None
             if other and mobile.are_copies(stored.page, other.page):
+                store.pages.add_copy(key, stored.key)
                 return Refusal(DUPLICATE, f"repeats {other.page.url} in another template")
     return None

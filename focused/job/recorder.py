@@ -6,7 +6,7 @@ import time
 from dataclasses import dataclass, replace
 
 from focused import urls
-from focused.job import keeper
+from focused.job import keeper, reprieves
 from focused.job.frontier import Frontier, Lease
 from focused.job.gate import Gate
 from focused.job.ledger import Ledger
@@ -23,6 +23,7 @@ from focused.store.visits import Step, Visit, pack
 REDIRECT, UNCHANGED, NO_TEXT = "redirect", "unchanged", "no-text"
 
 _REDIRECTS = (301, 302, 303, 307, 308)
+_MOVED = (301, 308)
 _GONE = (404, 410)
 _ENTRY_PAGE = 30  # characters of anchors, on a page with no other text
 _LIST_SHARE = 0.3  # of anchors to other text
@@ -55,8 +56,13 @@ class Recorder:
             urls.resolve_location(reply.header("Location"), entry.url) if reply.status in _REDIRECTS else None
         )
         if reply.status == 304 and before:
+            if reprieves.was_in_flight(before, reply):  # It stays queued, to be fetched whole.
+                self._ledger.write(entry, UNCHANGED, reply=reply, tries=tries)
+                return None
             visit, outcome, detail = before, UNCHANGED, ""
         elif target and reply.header("Location"):
+            if reply.status in _MOVED:
+                self._mark_gone(entry)
             visit = Visit(
                 entry.key, leads_on=entry.depth == 0, targets=pack([self._linker.redirect(entry, target)])
             )
@@ -108,6 +114,8 @@ class Recorder:
                     self._store, self._gate.options, stored, missing or result.refusal
                 )
                 outcome = stored.outcome
+                if before:
+                    reprieves.reprieve_copies(self._store, self._frontier, entry.key, stored)
             step = Step.RESET if is_list else _step(page, outcome)
             template = duplicates.template(f"{entry.host}\nnot found") if missing else template
             content = digest
@@ -121,7 +129,7 @@ class Recorder:
         if missing or (result.refusal and result.refusal.rule != keeper.OFF_TOPIC):
             verdict = Verdict(0.0)  # Whatever its words, such a page is no reward.
         targets, fresh = self._linker.follow(entry, page, verdict, tunnel_after(entry, step), trap)
-        leads_on = is_list or bool(before and before.leads_on) or _leads_on(entry, page, fresh)
+        leads_on = is_list or _leads_on(entry, page, fresh)
         etag, modified = (_ascii(result.reply.header(name)) for name in ("ETag", "Last-Modified"))
         visit = Visit(entry.key, verdict.relevance, int(step), leads_on, template, digest, etag, modified)
         return visit._replace(targets=pack(targets)), outcome, detail, stored
@@ -130,6 +138,7 @@ class Recorder:
         stored = self._store.pages.get(entry.key) if entry.visited else None
         if stored and stored.outcome != GONE:
             self._store.pages.save(replace(stored, outcome=GONE))
+            reprieves.reprieve_copies(self._store, self._frontier, entry.key, None)
         return stored is not None
 
     def _count_repeat(self, template: int, digest: bytes, has_words: bool) -> int:
@@ -154,6 +163,8 @@ class Recorder:
 
     def _schedule(self, entry: Entry, visit: Visit, before: Visit | None) -> None:
         now, options = time.time(), self._gate.options
+        if before and (before.leads_on or entry.depth == 0):  # whatever it has answered this time
+            visit = visit._replace(leads_on=1)
         changed = before is not None and (before.digest, before.targets) != (visit.digest, visit.targets)
         pace = revisits.next_pace(before.pace if before else None, changed, bool(visit.leads_on))
         due = now + revisits.interval(pace, options.revisit, options.sites.policy(entry.host))

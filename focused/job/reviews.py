@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from focused.job import rescoring
 from focused.job.pacing import RETRY_AFTER
+from focused.job.reprieves import reprieve_by_limits
 from focused.job.rereading import review_rules
 from focused.store.links import State
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 def review_all(job: Job) -> None:
     review_model(job)
     review_limits(job)
+    if count := reprieve_by_limits(job.store, job.frontier, job.options):
+        job.notify(f"{count:,} pages that were dropped for their language or region will be fetched again.")
     if review_rules(job.store, job.options.sites) and job.plan.recrawl != "all":
         job.notify("A site's rules changed. To read its pages again, add -a recrawl=all.")
     _review_faults(job)

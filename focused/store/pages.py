@@ -88,6 +88,20 @@ class Pages:
             listed,
         )
 
+    def add_copy(self, original: int, key: int) -> None:
+        self._db.run("INSERT INTO copies VALUES (?, ?) ON CONFLICT DO NOTHING", original, key)
+
+    def drop_copy(self, original: int, key: int) -> None:
+        self._db.run("DELETE FROM copies WHERE original = ? AND key = ?", original, key)
+
+    def copies(self, original: int) -> list[tuple[int, str, bytes]]:
+        """Key, outcome and signature of the pages that were once dropped for repeating this one."""
+        return self._db.rows(
+            "SELECT pages.key, outcome, signature FROM copies CROSS JOIN pages "
+            "WHERE original = ? AND pages.key = copies.key",
+            original,
+        )
+
     def ranked(self, outcome: str = KEPT) -> Iterator[Stored]:
         """Pages with one outcome, the most relevant first."""
         sql = f"{_SELECT} WHERE outcome = ? ORDER BY pages.relevance DESC, serial"

@@ -62,6 +62,10 @@ CREATE INDEX pages_by_relevance ON pages (outcome, relevance DESC, serial);
 
 CREATE TABLE bands (band BIGINT NOT NULL, key BIGINT NOT NULL, PRIMARY KEY (band, key)) WITHOUT ROWID;
 
+CREATE TABLE copies (
+    original BIGINT NOT NULL, key BIGINT NOT NULL, PRIMARY KEY (original, key)
+) WITHOUT ROWID;
+
 CREATE TABLE hosts (
     host TEXT PRIMARY KEY,
     fetched BIGINT NOT NULL DEFAULT 0,

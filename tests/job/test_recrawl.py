@@ -1,8 +1,22 @@
 import signal
 
+import pytest
+
 from tests.support.crawl import ONE_BY_ONE, CrawlJob
-from tests.support.pages import TOPIC, off, on
-from tests.support.web import Reply
+from tests.support.pages import TOPIC, off, on, page
+from tests.support.web import Reply, redirect
+
+
+def exported(job):
+    return sorted("/" + item["url"].split("/", 3)[3] for item in job.export())
+
+
+def with_etag(body, delay=0.0):
+    def answer(hit):
+        fresh = "if-none-match" in hit.headers
+        return Reply(status=304, delay=delay) if fresh else Reply(body, headers={"ETag": '"1"'})
+
+    return answer
 
 
 def test_new_skips_kept_articles_and_all_gives_only_what_changed(web, job):
@@ -65,3 +79,43 @@ def test_jobs_that_share_a_deltafetch_folder_skip_each_others_articles_but_not_t
     (tmp_path / "other").mkdir()
     other = CrawlJob(tmp_path / "other", web).crawl(site.url(), **shared)
     assert set(other.kept) == {"/list", "/a/2"} and other.fates()["/a/1"] == ("refused", "deltafetch")
+
+
+def test_new_comes_back_to_a_seed_or_list_that_once_was_missing_or_redirected(web, job):
+    site = web.serve({"/": off("/", ["/list"]), "/list": off("l", ["/a/1"]), "/a/1": on(1)})
+    job.crawl(site.url())
+    site.pages |= {"/": None, "/list": redirect("/closed")}
+    job.crawl(arguments=["recrawl=new"])
+    site.pages |= {"/": off("/", ["/b"]), "/list": off("l", ["/a/2"]), "/a/2": on(2), "/b": on("b")}
+    assert set(job.crawl(arguments=["recrawl=new"]).kept) == {"/a/2", "/b"}
+
+
+def test_a_page_that_has_moved_for_good_is_exported_at_its_new_address_only(web, job):
+    site = web.serve({"/": off("/", ["/a", "/b", "/c"])} | {f"/{name}": on(name) for name in "abc"})
+    job.crawl(site.url())
+    site.pages |= {"/a": redirect("/a2", 301), "/b": redirect("/b2", 308), "/c": redirect("/closed")}
+    site.pages |= {"/a2": on("a"), "/b2": on("b edited")}
+    job.crawl(arguments=["recrawl=all"])
+    assert exported(job) == ["/a2", "/b2", "/c"]
+
+
+@pytest.mark.parametrize(
+    ("old", "copy_delay"),
+    [(Reply(status=404, delay=0.6), 0), (Reply(status=404, delay=0.2), 0.8), (Reply(off("other")), 0)],
+    ids=["copy first", "copy in flight", "rewritten"],
+)
+def test_a_copy_takes_the_place_of_a_page_that_has_gone_in_the_same_run(web, job, old, copy_delay):
+    site = web.serve({"/": off("/", ["/old"]), "/old": on("a", ["/new"])})
+    site.pages["/new"] = with_etag(on("a"), copy_delay)
+    assert job.crawl(site.url()).fates()["/new"] == ("done", "duplicate")
+    site.pages["/old"] = old
+    assert list(job.crawl(arguments=["recrawl=all"]).kept) == exported(job) == ["/new"]
+
+
+def test_wider_languages_let_in_the_pages_that_they_cover(web, job):
+    english = page("Admissions", "Applications are now open to all qualified students. " * 8, ["/fr"])
+    french = page("Inscriptions", "Les candidatures sont maintenant ouvertes à tous les étudiants. " * 8)
+    site = web.serve({"/": with_etag(english), "/fr": french})
+    assert not job.crawl(site.url(), FOCUSED_LANGUAGES="zh", FOCUSED_THRESHOLD=0).items
+    assert list(job.crawl(FOCUSED_LANGUAGES="zh,en", FOCUSED_THRESHOLD=0).kept) == ["/"]
+    assert site.paths == ["/", "/fr", "/"]
