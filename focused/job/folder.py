@@ -71,7 +71,8 @@ class JobFolder:
     def for_plan(cls, root: Path, plan: Plan) -> Self:
         """The last job of the same command if it has work left or is to be recrawled, or else a new one."""
         last = next((job for job in cls.all_in(root) if job.state().get("inputs") == plan.inputs), None)
-        if last and (plan.recrawl or last.state().get("state") != FINISHED):
+        state = last.state() if last else {}
+        if last and (plan.recrawl or state.get("state") != FINISHED or state.get("resumable")):
             return last
         path = first = root / f"{plan.name}-{time.strftime('%Y%m%d-%H%M%S')}"
         number = 1

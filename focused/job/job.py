@@ -205,14 +205,17 @@ class Job:
                 if self._crew:
                     self._crew.leave()
                 self.model.save()
-                if reason != "shutdown":
+                if reason == FINISHED:
                     self._recrawl.end()
+                elif reason != "shutdown":
+                    self._recrawl.stop()
         with self._guard():
             self._ledger.close()
 
     def note_ending(self, reason: str) -> None:
         state = "failed" if self.failure else FINISHED if reason == FINISHED else "stopped"
-        self.folder.note_state(state=state, reason=self.failure or reason)
+        links_left = state != FINISHED or self.store.links.any_left()
+        self.folder.note_state(state=state, reason=self.failure or reason, resumable=links_left)
 
     def _may_lease(self) -> bool:
         in_flight = len(self.frontier.leases)

@@ -18,12 +18,14 @@ class Recrawl:
     def __init__(self, store: Store, frontier: Frontier, options: Options) -> None:
         self._store, self._frontier, self._options = store, frontier, options
         self._continuous = False
+        self._resumed_at: int | None = None  # how many revisits were left of a round of `new`
         self._failed: list[tuple[float, int]] = []  # A link that was never fetched has no visit to fall due.
 
     def begin(self, mode: str) -> int | None:
         """Start a round and return its size, or None if an interrupted round is resumed instead."""
         self._continuous = mode == "continuous"
         if self._store.notes.read(_ROUND) == mode and not self._continuous:
+            self._resumed_at = sum(self._store.links.count_revisits().values()) if mode == "new" else None
             return None
         with self._store.transaction():
             self._store.notes.write(_ROUND, mode)
@@ -40,6 +42,15 @@ class Recrawl:
 
     def end(self) -> None:
         self._store.notes.write(_ROUND, None)
+
+    def stop(self) -> None:
+        """A limit has ended the run. The next goes on with this round, if it has revisits left to make."""
+        if self._store.notes.read(_ROUND):
+            left = self._store.links.count_revisits()
+            # In a queue that never empties, the last of them may never get a turn, and hold up all news.
+            is_stuck = sum(left.values()) == self._resumed_at
+            if is_stuck or all(self._frontier.hosts[host].aside for host in left):
+                self.end()
 
     def gave_up(self, entry: Entry) -> None:
         """Any other recrawl comes back to it when it next starts."""

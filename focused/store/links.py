@@ -206,6 +206,18 @@ class Links:
     def queued_by_host(self) -> dict[str, int]:
         return dict(self._db.rows("SELECT host, count(*) FROM links WHERE state = 0 GROUP BY host"))
 
+    def count_revisits(self) -> dict[str, int]:
+        """By host, the links that have been fetched and are queued or waiting to be fetched again."""
+        counts: Counter[str] = Counter()
+        for state in ("state = 0", f"state > 2 AND state = {State.WAITING.value}"):
+            sql = f"SELECT host, count(*) FROM links WHERE {state} AND visited = 1 GROUP BY host"
+            counts.update(dict(self._db.rows(sql)))
+        return counts
+
+    def any_left(self) -> bool:
+        """Whether a link is queued or waiting."""
+        return bool(self.best(1) or self.aside(State.WAITING))
+
     def aside(self, state: State, trap: int | None = None) -> list[Known]:
         """Links that are waiting, held or failed; with `trap`, those that this template holds."""
         sql = f"SELECT {_KNOWN} FROM links WHERE state > 2 AND state = ?"

@@ -58,6 +58,24 @@ def test_a_killed_recrawl_goes_on_instead_of_starting_again(web, job):
     assert len(set(site.paths)) == 21 and len(site.paths) <= 22
 
 
+def test_a_recrawl_that_a_limit_stops_goes_on_instead_of_starting_again(web, job):
+    pages = {f"/{n}": on(n) for n in range(6)}
+    site = web.serve(pages | {"/": off("/", list(pages))})
+    job.crawl(site.url())
+    web.log.clear()
+    for _ in range(2):
+        job.crawl(arguments=["recrawl=all"], CLOSESPIDER_PAGECOUNT=4, **ONE_BY_ONE)
+    assert sorted(site.paths) == ["/", *pages]
+
+
+def test_a_limited_recrawl_starts_a_new_round_though_its_queue_never_empties(web, job):
+    pages = {f"/a/{n}": on(n) for n in range(20)}
+    site = web.serve(pages | {"/": off("/", list(pages))})
+    for _ in range(3):
+        job.crawl(site.url(), arguments=["recrawl=new"], CLOSESPIDER_PAGECOUNT=2, **ONE_BY_ONE)
+    assert site.paths.count("/") == 3
+
+
 def test_continuous_stays_up_and_returns_most_to_the_page_that_changes(web, job):
     site = web.serve({"/live": lambda hit: on(len(web.log)), "/still": on("still")})
     seeds = site.url("/live"), site.url("/still")

@@ -164,6 +164,14 @@ def test_without_a_job_folder_the_same_command_resumes_until_the_job_is_finished
     assert len(job.crawl(**settings).items) == 6 and len(list((job.root / "jobs").iterdir())) == 2
 
 
+def test_without_a_job_folder_the_same_command_resumes_a_job_with_a_host_set_aside(web, job):
+    lost = web.serve({"/lost": on(1)}, "lost.uni.test")
+    site = web.serve({"/": on("/", [lost.url("/lost")])})
+    settings = {"JOBDIR": None, "FOCUSED_JOBS": job.root / "jobs"}
+    job.crawl(site.url(), FOCUSED_HOSTS={"www.uni.test": "127.0.0.1"}, **settings)
+    assert list(job.crawl(**settings).kept) == ["/lost"]
+
+
 def test_a_new_topic_re_scores_the_queue_and_says_so(web, job):
     links = [(f"/zs{n}", "招生通知") for n in range(5)] + [("/library", "图书馆")]
     site = web.serve({"/": off("/", links)} | {path: off(path) for path, _ in links})
