@@ -23,7 +23,6 @@ class Linker:
     def __init__(self, store: Store, frontier: Frontier, gate: Gate, paths: Paths, ledger: Ledger) -> None:
         self._links, self._visits, self._frontier, self._gate = store.links, store.visits, frontier, gate
         self._paths, self._ledger = paths, ledger
-        self._returned: set[int] = set()
         self._settled = Settled()
 
     def seed(self, addresses: Iterable[str]) -> None:
@@ -47,14 +46,6 @@ class Linker:
         """Whether it is a seed that was closed only to give its other scheme a turn."""
         link = self._links.known([key]).get(key)
         return link is not None and link.rule == "redirect" and not self._visits.get(key)
-
-    def return_with_cookie(self, key: int) -> None:
-        """Some sites send a visitor back to where they came from, once they have set a cookie."""
-        link = self._links.get(key)
-        if link and link.state == State.DONE and link.rule == "redirect" and key not in self._returned:
-            self._returned.add(key)
-            self._links.change(key, priority=URGENT)
-            self._frontier.requeue([(key, link.host, URGENT)])
 
     def sitemaps(self, near: Entry, addresses: Iterable[str]) -> None:
         """Queue the sitemaps named by the robots.txt that was read for `near`."""

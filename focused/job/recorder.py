@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from focused import urls
 from focused.job import keeper, reprieves
+from focused.job.cookie_gates import CookieGates
 from focused.job.frontier import Frontier, Lease
 from focused.job.gate import Gate
 from focused.job.ledger import Ledger
@@ -47,6 +48,7 @@ class Recorder:
     ) -> None:
         self._store, self._frontier, self._gate = store, frontier, gate
         self._paths, self._linker, self._ledger = paths, linker, ledger
+        self._cookie_gates = CookieGates(store, frontier)
 
     def record(self, entry: Entry, result: Result, tries: int) -> Stored | None:
         """Returns the page if it is kept, and is new or changed."""
@@ -74,8 +76,10 @@ class Recorder:
         self._schedule(entry, visit, before)
         rule = (self._store.pages.outcome(entry.key) or NO_TEXT) if outcome == UNCHANGED else outcome
         self._store.links.move([entry.key], State.DONE, rule, detail)
-        if outcome == REDIRECT and reply.header("Set-Cookie"):
-            self._linker.return_with_cookie(visit.target_keys[0])
+        if outcome == REDIRECT:
+            self._cookie_gates.redirected(
+                entry, before, visit.target_keys[0], bool(reply.header("Set-Cookie"))
+            )
         relevance = result.verdict.relevance if result.verdict else None
         self._ledger.write(
             entry, outcome, detail, reply=reply, page=result.page, relevance=relevance, tries=tries
