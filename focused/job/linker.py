@@ -17,6 +17,7 @@ from focused.store.links import Entry, Known, State
 
 _RANKED_STATES = (State.QUEUED, State.WAITING, State.HELD)
 _MOST_MENTIONS = 15  # of one address on one page, besides the last
+_RULES_OF_THE_WAY = (RULE, "pattern", "redirects", TRAP)  # They ask less of a seed or a redirect's target.
 
 
 class Linker:
@@ -136,9 +137,12 @@ class Linker:
                     self._links.change(old.key, priority=URGENT)
                     self._frontier.offer(old.host, URGENT)
                 self._paths.improve([(old, entry.depth, entry.tunnel)])
-                if old.state == State.REFUSED and old.rule == RULE:  # A site's rules ask less of these.
+                is_new_start = entry.depth == 0 < old.depth
+                if is_new_start or (old.state == State.REFUSED and old.rule in _RULES_OF_THE_WAY):
                     self._links.change(old.key, hops=entry.hops)
-                    self._paths.reconsider(old.key)
+                    self._paths.reconsider(old.key, untrap=True)
+                if is_new_start:
+                    self._visits.change(old.key, leads_on=1)
 
     def _add(self, entries: list[Entry]) -> None:
         self._links.add(entries)

@@ -82,6 +82,15 @@ class Paths:
     def _beyond(self, link: Known, visit: Visit) -> list[tuple[Known, int, int]]:
         tunnel = tunnel_after(link, visit.step)
         return [
-            (target, link.depth + (target.via != Via.REDIRECT), tunnel)
+            (target, link.depth + (not self._redirects(link, visit, target)), tunnel)
             for target in self._store.links.known(visit.target_keys).values()
         ]
+
+    def _redirects(self, link: Known, visit: Visit, target: Known) -> bool:
+        """Whether this step is a redirect. The target's `via` tells only how it was first found."""
+        if not visit.digest and visit.template is None:  # It answered with no page, but with a Location.
+            return True
+        if target.via != Via.REDIRECT or target.source != link.key:
+            return False
+        entry = self._store.links.get(target.key)
+        return entry is not None and entry.moved_from is None and entry.hops.endswith("R")

@@ -105,6 +105,21 @@ def test_a_shorter_path_found_late_lets_in_what_was_too_deep(web, job):
     assert job.fates()["/5"] == ("refused", "depth")
 
 
+def test_a_shorter_path_counts_a_link_to_what_was_first_found_by_a_redirect(web, job):
+    pages = {"/": on("/", ["/1"]), "/1": on(1, ["/r", "/p"]), "/r": redirect("/t"), "/t": on("t", ["/u"])}
+    site = web.serve(pages | {"/p": on("p", ["/t"]), "/u": on("u")})
+    job.crawl(site.url(), arguments=["strategy=breadth-first"], DEPTH_LIMIT=2, **ONE_BY_ONE)
+    job.crawl(site.url(), site.url("/p"), DEPTH_LIMIT=1)
+    assert {item["url"]: item["depth"] for item in job.export()}[site.url("/t")] == 1
+    assert "/u" not in site.paths
+
+
+def test_a_new_seed_is_fetched_though_it_was_refused_as_a_link(web, job):
+    site = web.serve({"/": off("/", ["/other/"]), "/other/": off("o", ["/info/1"]), "/info/1": on(1)})
+    assert job.crawl(site.url(), FOCUSED_ALLOW="/info/").fates()["/other/"] == ("refused", "pattern")
+    assert list(job.crawl(site.url(), site.url("/other/"), FOCUSED_ALLOW="/info/").kept) == ["/info/1"]
+
+
 def test_calendars_and_unknown_session_ids_do_not_eat_the_crawl(web, job):
     def answer(hit):
         path, _, number = hit.path.partition("?n=")
