@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import dbm
+import logging
 import time
 from collections.abc import AsyncIterator
+from pathlib import Path
 from typing import Any, Self
 
 from scrapy import Spider, signals
@@ -13,11 +16,14 @@ from scrapy.http import Response
 from scrapy_deltafetch import DeltaFetch
 
 from focused import urls
+from focused.errors import InputError
 from focused.job.job import Job
 from focused.records import Refusal
 from focused.spiders.topic import TopicSpider
 from focused.store.links import Entry, State
 from focused.store.pages import KEPT
+
+logger = logging.getLogger(__name__)
 
 
 class DeltaFetchMiddleware(DeltaFetch):
@@ -38,9 +44,12 @@ class DeltaFetchMiddleware(DeltaFetch):
             raise NotConfigured
         if not settings.getbool("DELTAFETCH_ENABLED", spider.job.plan.recrawl == "new"):
             raise NotConfigured
-        folder = settings.get("DELTAFETCH_DIR") or str(spider.job.folder.path / "deltafetch")
-        middleware = cls(spider.job, folder, settings.getbool("DELTAFETCH_RESET"), crawler.stats)
-        crawler.signals.connect(middleware.spider_opened, signals.spider_opened)
+        folder = Path(settings.get("DELTAFETCH_DIR") or spider.job.folder.path / "deltafetch").expanduser()
+        middleware = cls(spider.job, str(folder), settings.getbool("DELTAFETCH_RESET"), crawler.stats)
+        try:  # Not on the signal, whose errors Scrapy logs before it crawls on.
+            middleware.spider_opened(spider)
+        except dbm.error as error:
+            raise InputError(f"DELTAFETCH_DIR cannot be used: {error}", folder) from None
         crawler.signals.connect(middleware.spider_closed, signals.spider_closed)
         return middleware
 
@@ -57,7 +66,10 @@ class DeltaFetchMiddleware(DeltaFetch):
     ) -> AsyncIterator[Any]:
         async for output in result:
             if isinstance(output, dict) and "url" in output:
-                self._mark(urls.key(output["url"]))
+                try:
+                    self._mark(urls.key(output["url"]))
+                except dbm.error as error:  # The next run marks it, from the store.
+                    logger.warning("%s is not marked in %s: %s", output["url"], self.dir, error)
             yield output
 
     def _mark(self, key: int) -> None:

@@ -33,6 +33,7 @@ from focused.store import StoreError
 from focused.topic import Topic, TopicSpec
 
 _PATH_SETTINGS = ("JOBDIR", "FOCUSED_JOBS", "FOCUSED_HOSTS", "FOCUSED_REGION_ADDRESSES", "DELTAFETCH_DIR")
+_DELTAFETCH_DEFAULTS = {"DELTAFETCH_ENABLED": False, "DELTAFETCH_RESET": False}
 _BAD_LINES_SHOWN = 10
 
 
@@ -103,6 +104,7 @@ def apply_topic_settings(settings: BaseSettings, spec: TopicSpec) -> Options:
         settings.set("FOCUSED_SITES", merged, priority)
     try:
         ScrapyOptions.from_settings(settings)
+        _check_types(settings)
         return Options.from_settings(settings)
     except BadSetting as error:
         name, *inner = error.keys
@@ -129,6 +131,18 @@ def _check_name(name: str, spec: TopicSpec) -> None:
     if close or not name.isupper():
         hint = f"did you mean {close[0]}?" if close else "settings are written in capitals"
         raise InputError(f"unknown setting {name}; {hint}", spec.source, spec.line_of("settings", name))
+
+
+def _check_types(settings: BaseSettings) -> None:
+    """Each of Scrapy's components would find out for itself, with a traceback."""
+    for name, default in (vars(default_settings) | _DELTAFETCH_DEFAULTS).items():
+        if isinstance(default, int | float) and (value := settings.get(name)) is not None:
+            is_flag = isinstance(default, bool)
+            try:
+                settings.getbool(name) if is_flag else settings.getfloat(name)
+            except (TypeError, ValueError):
+                cause = f"expected {'true or false' if is_flag else 'a number'}, not {value!r}"
+                raise BadSetting(values.BadValue((name,), cause)) from None
 
 
 def _check_seeds(plan: Plan, scope: Scope) -> None:

@@ -27,6 +27,12 @@ from tests.support.web import Reply
         ),
         ({"FOCUSED_THRESHOLD": 2}, "FOCUSED_THRESHOLD: expected a number from 0 to 1, not '2'"),
         ({"DEPTH_LIMIT": "deep"}, "DEPTH_LIMIT: expected a whole number"),
+        ({"DELTAFETCH_ENABLED": "yes"}, "DELTAFETCH_ENABLED: expected true or false, not 'yes'"),
+        ({"DOWNLOAD_DELAY_JITTER": "x"}, "DOWNLOAD_DELAY_JITTER: expected a number, not 'x'"),
+        (
+            {"topic": TOPIC + '[settings]\nAUTOTHROTTLE_TARGET_CONCURRENCY = "two"'},
+            "line 6: setting AUTOTHROTTLE_TARGET_CONCURRENCY: expected a number",
+        ),
         ({"FOCUSED_DOMAINS": "edu.cn"}, "every seed is outside the limits"),
         ({"FOCUSED_EXTRACTORS": "no.Such"}, "FOCUSED_EXTRACTORS: cannot load 'no.Such'"),
         (
@@ -42,6 +48,11 @@ def test_bad_input_ends_with_its_cause_before_any_request(web, job, given, messa
     job.crawl(web.serve({"/": on("/")}).url(), ok=False, **given)
     assert job.run.code == 1 and message in job.run.last_line, job.run.output
     assert not web.log and not job.path.exists()
+
+
+def test_a_deltafetch_folder_that_cannot_be_used_ends_the_crawl_before_any_request(web, job):
+    job.crawl(web.serve({"/": on("/")}).url(), ok=False, DELTAFETCH_ENABLED=True, DELTAFETCH_DIR=job.topic)
+    assert job.run.code == 1 and "DELTAFETCH_DIR cannot be used" in job.run.last_line and not web.log
 
 
 def test_a_bad_line_is_reported_and_a_seed_without_a_scheme_falls_back_to_http(web, job):
