@@ -32,7 +32,7 @@ from focused.job.seeds import Seed
 from focused.job.steering import Steering, steered, steered_spec, steered_threshold
 from focused.policy.scope import Scope
 from focused.records import Refusal, Reply
-from focused.store import Interrupted, Store, StoreError
+from focused.store import Damaged, Interrupted, Store, StoreError
 from focused.store.links import Entry, State
 from focused.store.pages import Stored
 from focused.topic import Topic
@@ -287,6 +287,8 @@ class Job:
             yield
         except Interrupted as error:
             logger.debug("A transaction was interrupted: %s", error)
+        except Damaged as error:
+            self.stopping, self.failure = "store", self.failure or str(error)
         except (StoreError, OSError) as error:
             self.stopping = "store"
             remedy = "when that is mended, " if self.store.shared else "free some space and "

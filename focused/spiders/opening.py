@@ -29,7 +29,7 @@ from focused.policy import values
 from focused.policy.access import with_cookies_in
 from focused.policy.scope import Scope
 from focused.reading import Reading
-from focused.store import StoreError
+from focused.store import Damaged, StoreError
 from focused.topic import Topic, TopicSpec
 
 _PATH_SETTINGS = ("JOBDIR", "FOCUSED_JOBS", "FOCUSED_HOSTS", "FOCUSED_REGION_ADDRESSES", "DELTAFETCH_DIR")
@@ -61,6 +61,8 @@ def open_job(crawler: Crawler, arguments: Mapping[str, Any]) -> Job:
             )
             writers = open_writers(folder, store, options)
             job = Job(folder, store, plan, topic, options, scrapy, scope_of(crawler), writers)
+        except Damaged:
+            raise
         except (OSError, StoreError) as error:
             raise InputError(f"the job's folder cannot be written: {error}", folder.path) from None
         crawler.signals.connect(undo.pop_all().close, signals.engine_stopped, weak=False)

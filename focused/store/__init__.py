@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from focused.errors import InputError
-from focused.store.database import Database, Interrupted, StoreError
+from focused.store.database import Damaged, Database, Interrupted, StoreError
 from focused.store.hosts import Hosts
 from focused.store.journal import Journal
 from focused.store.links import Links
@@ -16,7 +16,7 @@ from focused.store.pages import Pages
 from focused.store.sqlite import SqliteDatabase
 from focused.store.visits import Visits
 
-__all__ = ["Interrupted", "Store", "StoreError"]
+__all__ = ["Damaged", "Interrupted", "Store", "StoreError"]
 
 
 class Store:

@@ -24,6 +24,10 @@ class Interrupted(StoreError):
     """A transaction met another worker's, or a restart of the database. It may be run again."""
 
 
+class Damaged(InputError, StoreError):
+    """The store's file is corrupt, so running the command again will not help."""
+
+
 class Database(ABC):
     shared: ClassVar[bool] = False  # whether other workers write at the same time
     for_update: ClassVar[str] = ""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
@@ -9,11 +10,12 @@ from pathlib import Path
 from typing import Any
 
 from focused.errors import InputError
-from focused.store.database import Database, Row, StoreError
+from focused.store.database import Damaged, Database, Row, StoreError
 from focused.store.schema import FORMAT
 
 _BUSY_SECONDS = 60
 _WRITER_CACHE = 16_000  # KiB. A connection that only reads does with SQLite's 2,000.
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _PRAGMAS = (
     # Each new link dirties a page of each index, and the disk is sent whole pages, twice.
     "page_size = 1024",
@@ -32,22 +34,40 @@ class SqliteDatabase(Database):
         try:
             self._connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
             for pragma in _PRAGMAS:
-                self._connection.execute(f"PRAGMA {pragma}")
+                self.run(f"PRAGMA {pragma}")
             self._migrate()
+        except Damaged:
+            raise
         except (sqlite3.Error, StoreError) as error:
             raise InputError(f"the job's store cannot be opened: {error}", path) from None
 
     def run(self, sql: str, *values: Any) -> int:
-        return self._connection.execute(sql, values).rowcount
+        try:
+            return self._connection.execute(sql, values).rowcount
+        except sqlite3.DatabaseError as error:
+            self._check_damage(error)
+            raise
 
     def run_many(self, sql: str, rows: Iterable[Sequence[Any]]) -> None:
-        self._connection.executemany(sql, rows)
+        try:
+            self._connection.executemany(sql, rows)
+        except sqlite3.DatabaseError as error:
+            self._check_damage(error)
+            raise
 
     def rows(self, sql: str, *values: Any) -> list[Row]:
-        return self._connection.execute(sql, values).fetchall()
+        try:
+            return self._connection.execute(sql, values).fetchall()
+        except sqlite3.DatabaseError as error:
+            self._check_damage(error)
+            raise
 
     def stream(self, sql: str, *values: Any) -> Iterator[Row]:
-        return self._connection.execute(sql, values)
+        try:
+            yield from iter(self._connection.execute(sql, values).fetchone, None)
+        except sqlite3.DatabaseError as error:
+            self._check_damage(error)
+            raise
 
     def among(self, numbers: Iterable[int]) -> tuple[str, str]:
         return "IN (SELECT value FROM json_each(?))", str(list(numbers))
@@ -65,6 +85,11 @@ class SqliteDatabase(Database):
 
     def close(self) -> None:
         self._connection.close()
+
+    def _check_damage(self, error: sqlite3.DatabaseError) -> None:
+        if getattr(error, "sqlite_errorcode", 0) & 0xFF in _DAMAGE:
+            remedy = f"to go back to a checkpoint: scrapy restore {shlex.quote(str(Path(self.name).parent))}"
+            raise Damaged(f"the job's store is damaged ({error}); {remedy}", self.name) from None
 
     def _format(self) -> int:
         return self.value("PRAGMA user_version")

@@ -89,3 +89,18 @@ def test_a_second_process_on_the_same_job_is_refused(web, job):
 
     job.crawl(web.serve({"/": answer}).url(), DOWNLOAD_TIMEOUT=100)
     assert finished.is_set() and second.run.code == 1 and "already running" in second.run.last_line
+
+
+@pytest.mark.parametrize("table", ["sqlite_master", "links", "journal"])
+def test_a_damaged_store_is_one_line_that_names_the_remedy(web, job, table):
+    site = web.serve({"/": on("/", ["/a"]), "/a": on("a")})
+    job.crawl(site.url(), FOCUSED_MAX_PAGES=1)
+    with job.folder.open_store() as store:
+        store.database.run("PRAGMA wal_checkpoint(TRUNCATE)")
+        page = store.database.value("SELECT rootpage FROM sqlite_master WHERE name = ?", table) or 1
+        size = store.database.value("PRAGMA page_size")
+    with job.folder.store_path.open("r+b") as file:
+        file.seek((page - 1) * size)
+        file.write(b"\xff" * size)
+    job.crawl(ok=False)
+    assert job.run.code == 1 and f"scrapy restore {job.path}" in job.run.last_line, job.run.output
