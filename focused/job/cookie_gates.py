@@ -17,51 +17,67 @@ _GATE = "gate/{}"  # for each address that has redirected with a cookie
 _WAITING = "at gate/{}"  # the links to fetch again once it has done so again
 _TURNED = "turned/{}"  # for each link that was given another turn, the run and the gate
 _STEPS_TO_A_GATE = 3
+_FAILURES_OF_A_GATE = 3  # links that its cookie did not let in, after which it is left alone
 
 
 class CookieGates:
     def __init__(self, store: Store, frontier: Frontier) -> None:
         self._store, self._frontier = store, frontier
         self._run = uuid.uuid4().hex
-        self._useless: set[int] = set()  # gates whose cookie has not let a link in
+        self._failures: dict[int, set[int]] = {}
 
     def redirected(self, entry: Entry, before: Visit | None, target: int, sets_cookie: bool) -> None:
         """Called once the link is closed as a redirect."""
         notes = self._store.own_notes
         if before and before.digest and notes.read(_TURNED.format(entry.key)):
             notes.write(_TURNED.format(entry.key), None)  # Its last turn worked, so the cookie has lapsed.
-        if target != entry.key and (gate := self._gate_from(target, entry.key)):
+        if (gate := self._gate_from(target, entry.key)) is not None:
             self._wait_at(gate, entry.key)
         if sets_cookie:
-            waiting = self._store.notes.read(_WAITING.format(entry.key), [])
             self._store.notes.write(_GATE.format(entry.key), True)
-            if waiting:
-                self._store.notes.write(_WAITING.format(entry.key), [])
-            nearby = [key for key in (target, entry.moved_from) if key is not None and self._is_closed(key)]
-            for key in (*waiting, *(key for key in nearby if self._take_turn(key, entry.key))):
-                self._requeue(key)
+            self._let_in(entry.key)
+            for key in (target, *self._way_to(entry)):
+                if self._is_closed(key) and self._take_turn(key, entry.key):
+                    self._requeue(key)
+                    self._let_in(key)
 
-    def _gate_from(self, key: int, source: int) -> Entry | None:
+    def _gate_from(self, key: int, source: int) -> int | None:
         """The gate that this address is or leads to, or the link under way that may turn out to be one."""
         for _ in range(_STEPS_TO_A_GATE):
             if key == source or not (link := self._store.links.get(key)):
                 break
-            if link.state in (State.QUEUED, State.WAITING):
-                return link if link.visited or link.moved_from != source else None
-            if link.rule != "redirect" or not (visit := self._store.visits.get(key)):
+            if not (visit := self._store.visits.get(key)):
+                is_under_way = link.state in (State.QUEUED, State.WAITING)
+                return key if is_under_way and link.moved_from != source else None
+            if not visit.is_redirect:
                 break
             if self._store.notes.read(_GATE.format(key)):
-                return link
+                return key
             key = visit.target_keys[0]
         return None
 
-    def _wait_at(self, gate: Entry, key: int) -> None:
-        if self._store.own_notes.read(_TURNED.format(key)) == [self._run, gate.key]:
-            self._useless.add(gate.key)
-        elif gate.key not in self._useless and self._take_turn(key, gate.key):
-            note = _WAITING.format(gate.key)
+    def _way_to(self, entry: Entry) -> list[int]:
+        """The redirects by which it was found, the last first."""
+        keys: list[int] = []
+        while len(keys) < _STEPS_TO_A_GATE and (source := self._store.links.get(entry.moved_from)):
+            keys.append(source.key)
+            entry = source
+        return keys
+
+    def _wait_at(self, gate: int, key: int) -> None:
+        if self._store.own_notes.read(_TURNED.format(key)) == [self._run, gate]:
+            self._failures.setdefault(gate, set()).add(key)
+        elif len(self._failures.get(gate, ())) < _FAILURES_OF_A_GATE and self._take_turn(key, gate):
+            note = _WAITING.format(gate)
             self._store.notes.write(note, [*self._store.notes.read(note, []), key])
-            self._requeue(gate.key)
+            self._requeue(gate)
+
+    def _let_in(self, gate: int) -> None:
+        if waiting := self._store.notes.read(note := _WAITING.format(gate)):
+            self._store.notes.write(note, [])
+            for key in waiting:
+                self._requeue(key)
+                self._let_in(key)
 
     def _take_turn(self, key: int, gate: int) -> bool:
         """A link gets one more turn in a run, so that a loop ends."""

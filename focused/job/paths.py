@@ -88,7 +88,7 @@ class Paths:
 
     def _redirects(self, link: Known, visit: Visit, target: Known) -> bool:
         """Whether this step is a redirect. The target's `via` tells only how it was first found."""
-        if not visit.digest and visit.template is None:  # It answered with no page, but with a Location.
+        if visit.is_redirect:
             return True
         if target.via != Via.REDIRECT or target.source != link.key:
             return False

@@ -33,6 +33,11 @@ class Visit(NamedTuple):
     targets: bytes = b""
 
     @property
+    def is_redirect(self) -> bool:
+        """Whether it answered with no page, but with a Location."""
+        return self.template is None and not self.digest and bool(self.targets)
+
+    @property
     def target_keys(self) -> tuple[int, ...]:
         return struct.unpack(f"<{len(self.targets) // 8}q", self.targets)
 

@@ -30,8 +30,9 @@ def test_a_resumed_crawl_passes_the_gate_again(web, job, way):
     assert 2 <= len(job.items) < len(ARTICLES) == len(job.crawl().export())
 
 
-def test_every_seed_that_was_turned_away_comes_back(web, job):
-    site = gated(web)
+@pytest.mark.parametrize("way", ["/gate", "/porch"])
+def test_every_seed_that_was_turned_away_comes_back(web, job, way):
+    site = gated(web, way)
     assert job.crawl(site.url("/a"), site.url("/b")).kept.keys() == {"/a", "/b", *ARTICLES}
 
 
@@ -45,4 +46,4 @@ def test_a_cookie_that_lapses_is_fetched_again(web, job):
 def test_a_gate_that_lets_nobody_in_is_soon_left_alone(web, job):
     site = gated(web, lets_in=lambda hit: hit.path == "/")
     job.crawl(site.url(), **ONE_BY_ONE)
-    assert site.paths.count("/gate") <= 2 and len(site.hits) <= len(ARTICLES) + 5
+    assert site.paths.count("/gate") <= 3 and len(site.hits) <= len(ARTICLES) + 7
