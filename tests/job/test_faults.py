@@ -49,17 +49,18 @@ def test_a_long_retry_after_outlasts_an_answer_in_flight_and_is_stored_as_a_day_
 
 
 def test_continuous_returns_to_the_pages_that_it_gave_up(web, job):
-    broken = Reply(status=500)
-    pages = {"/once": in_turn(on(1), broken, on(2)), "/never": in_turn(broken, on(3))}
-    site = web.serve(pages | {"/": off("/", list(pages))})
-    job.crawl(
-        site.url(),
-        arguments=["recrawl=continuous"],
-        FOCUSED_REVISIT=0.2,
-        RETRY_TIMES=0,
-        until=lambda: site.paths.count("/once") > 2 and site.paths.count("/never") > 1,
-    )
-    assert job.run.output.count("Gave up") == 2 and len(job.items) == 3
+    mended, log = set(), job.path / "logs" / "job.log"
+
+    def answer(hit):
+        if f"Gave up {site.url(hit.path)}" in log.read_text(encoding="utf-8"):
+            mended.add(hit.path)
+            return on(f"mended {hit.path}")
+        return on(1) if hit.path == "/once" and site.paths.count("/once") == 1 else Reply(status=500)
+
+    site = web.serve({"/": off("/", ["/once", "/never"]), "/once": answer, "/never": answer})
+    settings = {"FOCUSED_REVISIT": 0.2, "RETRY_TIMES": 0, "CLOSESPIDER_TIMEOUT": 40}
+    job.crawl(site.url(), arguments=["recrawl=continuous"], until=lambda: len(mended) == 2, **settings)
+    assert set(job.kept) == mended == {"/once", "/never"}
 
 
 def test_retry_after_is_heeded_with_a_delay_between_requests(web, job):
