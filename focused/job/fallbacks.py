@@ -19,6 +19,7 @@ from focused.store.links import Entry, State
 
 _NO_HTTPS = ("connect", "timeout", "certificate", "broken", "error")
 _UNANSWERED = (State.QUEUED, State.WAITING, State.FAILED)
+_STEPS_BACK = 5
 
 
 class Fallbacks:
@@ -47,7 +48,7 @@ class Fallbacks:
         plain = self._store.links.get(urls.key(self._plain[key]))
         if plain and plain.state in _UNANSWERED and not self._store.visits.get(plain.key):
             self._give_way(plain, url)
-        elif plain and self._is_sent_back(key):
+        elif plain and (plain.state == State.REFUSED or plain.rule == "status" or self._is_sent_back(key)):
             self._linker.redirect(plain, url)
 
     def _give_way(self, entry: Entry, url: str) -> None:
@@ -56,6 +57,12 @@ class Fallbacks:
 
     def _is_sent_back(self, key: int) -> bool:
         """Whether the http address does no more than lead to the https one."""
-        plain = self._store.links.get(urls.key(self._plain[key]))
-        visit = self._store.visits.get(plain.key) if plain and plain.rule in (REDIRECT, NO_TEXT) else None
-        return visit is not None and key in visit.target_keys
+        step = urls.key(self._plain[key])
+        for _ in range(_STEPS_BACK):
+            link, visit = self._store.links.get(step), self._store.visits.get(step)
+            if not (link and visit and visit.targets and (visit.is_redirect or link.rule == NO_TEXT)):
+                break
+            if key in visit.target_keys:
+                return True
+            step = visit.target_keys[0]
+        return False

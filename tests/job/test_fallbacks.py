@@ -53,6 +53,14 @@ def test_when_neither_scheme_has_answered_the_next_run_starts_with_https(job, si
     assert job.crawl(env=authority.env).items and [hit.status for hit in site.hits] == [200]
 
 
+def test_when_http_gives_an_error_the_next_run_tries_https_again(job, site, authority):
+    answer = site.pages
+    site.down, site.pages = ("https",), lambda hit: Reply(status=404, headers={"Connection": "close"})
+    assert not job.crawl(site.bare, env=authority.env).items
+    site.down, site.pages = (), answer
+    assert job.crawl(env=authority.env).items
+
+
 def test_a_bad_certificate_behind_a_redirect_from_http_is_reported_and_tried_after_the_opt_out(job, site):
     job.crawl(site.bare)
     assert "Failed: 1" in job.run.output and "verify_tls" in job.run.output
