@@ -118,3 +118,21 @@ def test_a_job_of_a_later_format_is_refused(open_store):
     )
     with pytest.raises(InputError, match=f"has format {later}; upgrade"):
         open_store()
+
+
+def test_the_links_that_are_left_and_the_revisits_among_them_are_counted(store):
+    assert not store.links.any_left()
+    store.links.add([link(1), link(2, visited=1), link(3, visited=1, state=State.WAITING)])
+    store.links.add([link(4, visited=1, state=State.DONE)])
+    assert store.links.any_left() and store.links.count_revisits() == {"a.test": 2}
+    assert store.links.addresses_of("a.test", 1) == [(1, "http://a.test/1")]
+
+
+def test_a_page_knows_its_copies(store):
+    store.links.add([link(LOW), link(HIGH)])
+    store.pages.save(page(LOW, 1, "duplicate"))
+    for _ in range(2):
+        store.pages.add_copy(HIGH, LOW)
+    assert store.pages.copies(HIGH) == [(LOW, "duplicate", None)]
+    store.pages.drop_copy(HIGH, LOW)
+    assert not store.pages.copies(HIGH)
