@@ -18,12 +18,14 @@ from benchmarks.harvest_tasks import Task, Web
 from focused.ranking import STRATEGIES
 
 
-def read_tasks(webs: Path, files: list[Path], split: str | None) -> Iterator[tuple[str, str, Task]]:
+def read_tasks(
+    webs: Path, files: list[Path], split: str | None, web: str | None = None
+) -> Iterator[tuple[str, str, Task]]:
     """Each task with its web's name and its own, web by web, so that only one web is in memory."""
     tables = {name: each for file in files for name, each in tomllib.loads(file.read_text("utf-8")).items()}
     load = lru_cache(1)(Web.load)
     for name, each in sorted(tables.items(), key=lambda item: item[1]["web"]):
-        if split in (None, each.get("split")):
+        if split in (None, each.get("split")) and web in (None, each["web"]):
             yield each["web"], name, Task.from_table(load(webs / f"{each['web']}.jsonl.xz"), each)
 
 

@@ -118,4 +118,5 @@ class Crew:
                 strategy.rank(entry.queued, stored.page, Verdict(visit.relevance), [])
             elif visit.step == Step.NEUTRAL and not visit.targets:
                 strategy.missed(entry.queued)
+            strategy.notice(self._frontier.get(visit.target_keys))
             strategy.upkeep(self._frontier)

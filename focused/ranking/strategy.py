@@ -61,6 +61,9 @@ class Strategy:
     def leased(self, key: int) -> None:
         """The frontier handed this link out, by whichever route."""
 
+    def notice(self, links: list[Queued]) -> None:
+        """Another worker has queued these links, or ranked them again."""
+
     def upkeep(self, queue: Queue) -> None:
         """Called at the start and after each page's commit. Its amortised cost is bounded."""
 

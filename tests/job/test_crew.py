@@ -11,7 +11,7 @@ from tests.support.pages import TOPIC, off, on
 from tests.support.postgres import PASSWORD
 from tests.support.web import Reply
 
-HOSTS, PAGES, DELAY = 6, 25, 0.15
+HOSTS, PAGES, DELAY = 12, 15, 0.15
 
 
 def workers(tmp_path, web, count):
@@ -38,8 +38,14 @@ def test_a_kill_and_a_restart_of_the_database_lose_nothing_and_break_no_limit(we
         log = worker.path / "logs" / "crawl.log"
         return log.exists() and log.read_text().count("\n") >= count
 
+    def once_all_have_started(hit):
+        while not all((worker.path / "logs" / "job.log").exists() for worker in crew):
+            time.sleep(0.05)
+        return first
+
     with ThreadPoolExecutor() as pool:
-        seed = sites[0].url("/0")
+        seed, first = sites[0].url("/0"), sites[0].pages["/0"]
+        sites[0].pages["/0"] = once_all_have_started
         doomed = pool.submit(
             crew[0].crawl, seed, until=lambda: all(map(has_fetched, crew)), stop=signal.SIGKILL, **settings
         )

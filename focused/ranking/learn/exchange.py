@@ -52,7 +52,7 @@ class Exchange:
         if self._allowance >= len(self._head):
             self._allowance = 0
             links += self._best(queue)
-        self._admit(links)
+        self.admit(links)
         if corrections := self._head.corrections(CORRECTED):
             queue.reprioritise(corrections)
 
@@ -62,7 +62,7 @@ class Exchange:
         self._head.floor = links[-1].priority if len(links) == count else -math.inf
         return links
 
-    def _admit(self, links: list[Queued]) -> None:
+    def admit(self, links: list[Queued]) -> None:
         head = self._head
         outside = {link.key: link for link in links if link.key not in head and link.priority < URGENT}
         if outside:

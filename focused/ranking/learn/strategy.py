@@ -61,6 +61,11 @@ class Learn(Strategy):
         self._head.discard(key)
         self._exchange.leased(key)
 
+    def notice(self, links: list[Queued]) -> None:
+        for link in links:
+            self._head.discard(link.key)
+        self._exchange.admit(links)
+
     def upkeep(self, queue: Queue) -> None:
         self._exchange.step(queue)
 
