@@ -8,7 +8,7 @@ import shlex
 from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from focused.commands.base import reports_errors
+from focused.commands.base import refuse_unknown_options, reports_errors
 from focused.errors import InputError
 
 
@@ -23,6 +23,7 @@ class Command(ScrapyCommand):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
+        refuse_unknown_options(parser)
         parser.add_argument("--list", action="store_true", help="show the job's checkpoints, and take none")
 
     @reports_errors

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from focused.commands.base import add_topic_options, reports_errors
+from focused.commands.base import add_topic_options, refuse_unknown_options, reports_errors
 from focused.commands.pages import fetch_pages, is_address, read_saved
 from focused.errors import InputError
 
@@ -33,6 +33,7 @@ class Command(ScrapyCommand):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
+        refuse_unknown_options(parser)
         add_topic_options(parser)
         parser.add_argument(
             "--url", metavar="ADDRESS", help="where a saved PAGE came from, so that its site's rules apply"

@@ -15,7 +15,7 @@ from scrapy.utils.conf import feed_complete_default_values_from_settings, feed_p
 from scrapy.utils.misc import load_object
 
 from focused.addon import configure_topic_spider
-from focused.commands.base import reports_errors
+from focused.commands.base import refuse_unknown_options, reports_errors
 from focused.errors import InputError
 
 
@@ -30,6 +30,7 @@ class Command(ScrapyCommand):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
+        refuse_unknown_options(parser)
         parser.add_argument(
             "-O",
             "--overwrite-output",

@@ -14,7 +14,7 @@ from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 from scrapy.utils.conf import arglist_to_dict
 
-from focused.commands.base import reports_errors
+from focused.commands.base import refuse_unknown_options, reports_errors
 from focused.errors import InputError
 
 if TYPE_CHECKING:
@@ -42,6 +42,7 @@ class Command(ScrapyCommand):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
+        refuse_unknown_options(parser)
         parser.add_argument(
             "-a",
             dest="arguments",

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from focused.commands.base import reports_errors
+from focused.commands.base import refuse_unknown_options, reports_errors
 from focused.commands.pages import read_pages
 from focused.errors import InputError
 
@@ -33,6 +33,7 @@ class Command(ScrapyCommand):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
+        refuse_unknown_options(parser)
         parser.add_argument(
             "--against", metavar="OTHERS", action="append", default=[], help="pages off the topic"
         )
@@ -43,7 +44,7 @@ class Command(ScrapyCommand):
         from focused.job.folder import JobFolder
         from focused.topic import dump_words, suggest_words
 
-        if not args or any(arg.startswith("-") for arg in args):
+        if not args:
             raise UsageError("expected folders, files or addresses of samples, or a job")
         assert self.settings is not None
         if len(args) == 1 and JobFolder(args[0]).store_path.exists():

@@ -7,7 +7,7 @@ import argparse
 from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from focused.commands.base import reports_errors
+from focused.commands.base import refuse_unknown_options, reports_errors
 from focused.errors import InputError
 
 
@@ -19,6 +19,10 @@ class Command(ScrapyCommand):
 
     def short_desc(self) -> str:
         return "Move a job into PostgreSQL, so that many workers can share it"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        refuse_unknown_options(parser)
 
     @reports_errors
     def run(self, args: list[str], opts: argparse.Namespace) -> None:

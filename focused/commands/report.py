@@ -8,7 +8,7 @@ import sys
 from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from focused.commands.base import reports_errors
+from focused.commands.base import refuse_unknown_options, reports_errors
 from focused.errors import InputError
 
 
@@ -20,6 +20,10 @@ class Command(ScrapyCommand):
 
     def short_desc(self) -> str:
         return "Write a job's six reports and show one, whether or not the job is running"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        refuse_unknown_options(parser)
 
     @reports_errors
     def run(self, args: list[str], opts: argparse.Namespace) -> None:

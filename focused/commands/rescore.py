@@ -8,7 +8,7 @@ from typing import Any, ClassVar
 from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from focused.commands.base import add_topic_options, reports_errors
+from focused.commands.base import add_topic_options, refuse_unknown_options, reports_errors
 from focused.commands.pages import read_pages
 from focused.errors import InputError
 
@@ -25,6 +25,7 @@ class Command(ScrapyCommand):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
+        refuse_unknown_options(parser)
         add_topic_options(parser)
 
     @reports_errors

@@ -10,7 +10,7 @@ import sys
 from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from focused.commands.base import reports_errors
+from focused.commands.base import refuse_unknown_options, reports_errors
 
 
 class Command(ScrapyCommand):
@@ -21,6 +21,10 @@ class Command(ScrapyCommand):
 
     def short_desc(self) -> str:
         return "Take a job back to a checkpoint, by default the latest, and keep what that replaces"
+
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        refuse_unknown_options(parser)
 
     @reports_errors
     def run(self, args: list[str], opts: argparse.Namespace) -> None:

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from focused.commands.base import reports_errors
+from focused.commands.base import refuse_unknown_options, reports_errors
 
 if TYPE_CHECKING:
     from focused.job.folder import JobFolder
@@ -44,6 +44,7 @@ class Command(ScrapyCommand):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
+        refuse_unknown_options(parser)
         parser.add_argument("--site", metavar="DOMAIN", help="only this host and its subdomains")
         parser.add_argument("--type", help="html, pdf, doc, xls, ppt, image, attachment, ...")
         parser.add_argument(
@@ -89,8 +90,6 @@ def _is_exclusion(arg: str) -> bool:
 def _jobs_and_words(args: list[str]) -> tuple[list[JobFolder], list[str]]:
     from focused.job.folder import JobFolder
 
-    if unknown := next((arg for arg in args if re.fullmatch(r"--[a-z][\w=-]*", arg)), None):
-        raise UsageError(f"unknown option {unknown}")
     if not args:
         raise UsageError("expected a job's folder, and words to search for")
     jobs, words = [JobFolder.existing(args[0])], args[1:]

@@ -10,7 +10,7 @@ import os
 from scrapy.commands import ScrapyCommand
 from scrapy.utils.conf import arglist_to_dict
 
-from focused.commands.base import reports_errors
+from focused.commands.base import refuse_unknown_options, reports_errors
 from focused.errors import InputError
 
 _DEFAULT_PORT, _LAST_PORT = 8600, 65535
@@ -34,6 +34,7 @@ class Command(ScrapyCommand):
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
+        refuse_unknown_options(parser)
         parser.add_argument(
             "--host",
             default="127.0.0.1",
