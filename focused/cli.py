@@ -7,6 +7,7 @@ import io
 import shlex
 import sys
 from collections.abc import Sequence
+from importlib.metadata import entry_points
 from pathlib import Path
 
 from focused import __version__
@@ -15,7 +16,10 @@ from focused.errors import InputError
 
 
 def main(words: Sequence[str] | None = None) -> int:
-    folder = _parser().parse_args(words).folder.expanduser()
+    parser, words = _parser(), sys.argv[1:] if words is None else words
+    if words and words[0] in entry_points(group="scrapy.commands").names:
+        parser.error(f"{words[0]} is a command of scrapy: scrapy {shlex.join(words)}")
+    folder = parser.parse_args(words).folder.expanduser()
     try:
         written = write_project(folder)
     except InputError as error:

@@ -31,16 +31,39 @@ _ADDON = "focused.addon.Addon"
 _TOPIC = "topic"
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _JOBID = "_job"  # the argument that scrapyd adds
+_ARGUMENTS = (
+    "The topic spider takes -a seeds=FILE (one address a line), and may take -a topic=FILE (by default the "
+    ".toml file beside the seeds), -a words=WORD:3,WORD, -a strategy=NAME and -a recrawl=new|due|all|continuous. "
+    "-s JOBDIR=FOLDER names its job, and -s CLOSESPIDER_PAGECOUNT=N limits a run. "
+    "Run the same command again to resume."
+)
 
 
 class Command(crawl.Command):
+    def add_options(self, parser: argparse.ArgumentParser) -> None:
+        super().add_options(parser)
+        assert self.settings is not None
+        if has_addon(self.settings) or not inside_project():
+            parser.epilog = _ARGUMENTS
+
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         super().process_options(args, opts)
         assert self.settings is not None
         if not inside_project():  # Scrapy does not heed `requires_project` in an entry point.
             if args[:1] != [_TOPIC]:
-                raise UsageError(f"outside a project, the only spider is {_TOPIC}", print_help=False)
+                raise UsageError(
+                    f"outside a project, the only spider is {_TOPIC}: scrapy crawl {_TOPIC} -a seeds=FILE",
+                    print_help=False,
+                )
             self.settings["ADDONS"].set(_ADDON, 100, "command")
+        # Before Scrapy makes its event loop, which ends with a traceback if it is never run.
+        if len(args) != 1 and has_addon(self.settings):
+            raise UsageError(
+                f"expected one spider's name, not {' '.join(args)!r}; write an argument as -a NAME=VALUE "
+                "and a setting as -s NAME=VALUE, in quotes if it has spaces"
+                if args
+                else ""
+            )
         if args == [_TOPIC] and has_addon(self.settings):
             _tune_process()
             quiet = on_terminal(self.settings) and not self.settings["LOG_FILE"]
@@ -50,8 +73,6 @@ class Command(crawl.Command):
         assert self.settings is not None and self.crawler_process
         if not has_addon(self.settings):
             return super().run(args, opts)
-        if len(args) != 1:
-            raise UsageError(f"expected one spider's name, not {' '.join(args)!r}" if args else "")
         loader = self.crawler_process.spider_loader
         if args[0] not in (names := loader.list()):
             return fail(self, f"there is no spider {args[0]!r}; choose from {', '.join(names)}")

@@ -65,13 +65,14 @@ class Command(ScrapyCommand):
         raise InputError("no page that the job has read links to this address", address)
 
     def _try_topic(self, file: str | None, words: str | None, place: str, origin: str | None) -> list[str]:
-        from focused.job.plan import read_spec
+        from focused.job.plan import check_scheme, read_spec
         from focused.reports.trial import trial_lines
         from focused.reports.wording import printable
         from focused.spiders.opening import apply_topic_settings
         from focused.topic import Topic
 
         assert self.settings is not None
+        check_scheme(place, Path(place))
         spec = read_spec(file, words)
         if not (spec.stated or spec.sites):
             raise InputError("this topic is learned from the seed pages, so only a crawl can try it", file)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import dataclasses
 import hashlib
+import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -30,6 +31,9 @@ Fetch = Callable[[str], bytes]
 
 _COPIES = ".inputs"  # beside the jobs: the files that came from an egg or from an address
 _ADDRESS = re.compile(r"\s*(https?|ftp)://", re.IGNORECASE)
+_BARE_ADDRESS = re.compile(
+    r"(www(\.[\w-]+){2,}|([\w-]+\.)+(cn|com|edu|gov|net|org))([:/,，]|$)", re.IGNORECASE
+)
 _WEB_PAGE = re.compile(r"\s*<(!doctype|html)", re.IGNORECASE)
 
 
@@ -57,6 +61,8 @@ def read_plan(arguments: Mapping[str, str], jobs: str | None = None, fetch: Fetc
             spec = _fetch_topic(_fetchable(topic_from, "-a topic"), copies, fetch)
         else:
             topic = files.find(topic_from) if topic_from else _beside(path)
+            if topic and re.fullmatch(r"[^./\\]+", topic_from) and not os.path.exists(topic):
+                raise InputError("no such file; guide words are given as -a words=WORDS", topic_from)
             spec = load_spec(topic) if topic else TopicSpec()
             topic_from = str(topic.resolve()) if topic and topic_from else ""
     inputs = {"seeds": str(path.resolve()) if path else seeds_from, "topic": topic_from, "words": words}
@@ -70,10 +76,18 @@ def read_spec(topic: str | Path | None, words: str | None) -> TopicSpec:
 
 def check_names(arguments: Mapping[str, str]) -> None:
     for name in arguments:
+        if name.isupper() and name.lower() not in ARGUMENTS:
+            raise InputError(f"unknown argument -a {name}; a setting is given as -s {name}=VALUE")
         if name not in ARGUMENTS:
             raise InputError(f"unknown argument -a {name}; {values.suggest(name, ARGUMENTS)}")
     if not arguments.get("seeds"):
         raise InputError("no seeds were given; add -a seeds=FILE, a file with one address a line")
+
+
+def check_scheme(written: str, path: Path) -> None:
+    """Where a file or an address may be given, only its scheme tells an address."""
+    if _BARE_ADDRESS.match(written) and not os.path.exists(path):
+        raise InputError("no such file; begin an address with https:// or http://", written)
 
 
 def read_choices(arguments: Mapping[str, str]) -> tuple[str, str | None]:
@@ -105,6 +119,7 @@ def _read_seeds(written: str, files: Packaged, fetch: Fetch | None) -> tuple[See
         address = _fetchable(written.removeprefix(LIST), f"-a seeds={LIST}")
         return parse_seeds(_fetch_text(address, fetch), address), _stem(address), None
     path = files.find(written)
+    check_scheme(written, path)
     return parse_seeds(read_text_file(path), path), path.stem, path
 
 

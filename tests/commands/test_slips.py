@@ -2,6 +2,8 @@
 
 import pytest
 
+from focused import cli
+from focused.job.plan import ARGUMENTS
 from tests.support.process import scrapy
 
 
@@ -17,3 +19,30 @@ from tests.support.process import scrapy
 def test_an_unknown_option_is_named(words, cause):
     run = scrapy(*words.split())
     assert run.code == 2 and run.last_line.endswith(cause)
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        ("crawl", "scrapy crawl topic -a seeds=FILE"),
+        ("crawl topic seeds=my.txt", "write an argument as -a NAME=VALUE"),
+        ("crawl topic -a seeds=my.txt -a JOBDIR=job", "-s JOBDIR=VALUE"),
+        ("crawl topic -a seeds=www.uni.test", "begin an address with https://"),
+        ("crawl topic -a seeds=http://uni.test/ -a topic=招生", "-a words=WORDS"),
+        ("explain --words 招生 www.uni.test/a.htm", "begin an address with https://"),
+    ],
+)
+def test_an_argument_in_the_wrong_form_is_shown_the_right_one(tmp_path, words, advice):
+    run = scrapy(*words.split(), cwd=tmp_path)
+    assert run.code and advice in run.last_line and "Traceback" not in run.output
+
+
+def test_the_help_of_crawl_has_the_arguments_of_the_topic_spider():
+    shown = scrapy("crawl", "--help").output
+    assert all(f"{name}=" in shown for name in ARGUMENTS)
+
+
+def test_a_command_of_scrapy_that_is_given_to_focused_is_sent_there(capsys):
+    with pytest.raises(SystemExit):
+        cli.main(["export", "my job"])
+    assert "scrapy export 'my job'" in capsys.readouterr().err
