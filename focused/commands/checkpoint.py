@@ -9,6 +9,7 @@ from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
 from focused.commands.base import refuse_unknown_options, reports_errors
+from focused.commands.jobs import find_job
 from focused.errors import InputError
 
 
@@ -39,7 +40,7 @@ class Command(ScrapyCommand):
         if opts.list and known:
             print(*known, sep="\n")
             return
-        folder = JobFolder.existing(args[0])
+        folder = find_job(args, self.settings)
         if opts.list:
             print("This job has no checkpoint yet.")
             return

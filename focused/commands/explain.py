@@ -10,6 +10,7 @@ from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
 from focused.commands.base import add_topic_options, refuse_unknown_options, reports_errors
+from focused.commands.jobs import find_job
 from focused.commands.pages import fetch_pages, is_address, read_saved
 from focused.errors import InputError
 
@@ -52,12 +53,11 @@ class Command(ScrapyCommand):
         print(*lines, sep="\n")
 
     def _explain(self, job: str, address: str) -> list[str]:
-        from focused.job.folder import JobFolder
         from focused.reports import explain
         from focused.reports.fields import field_lines
         from focused.reports.wording import printable
 
-        with JobFolder.existing(job).open_store() as store:
+        with find_job([job, address], self.settings).open_store() as store:
             if entry := explain.find(store, address):
                 stored = store.pages.get(entry.key)
                 fields = field_lines(stored.page) if stored else ()

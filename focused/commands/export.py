@@ -16,6 +16,7 @@ from scrapy.utils.misc import load_object
 
 from focused.addon import configure_topic_spider
 from focused.commands.base import refuse_unknown_options, reports_errors
+from focused.commands.jobs import find_job
 from focused.errors import InputError
 
 
@@ -43,11 +44,10 @@ class Command(ScrapyCommand):
     @reports_errors
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         from focused.items import item_of
-        from focused.job.folder import JobFolder
 
         if len(args) != 1:
             raise UsageError("expected one job folder, and -O FILE")
-        folder, settings = JobFolder.existing(args[0]), self.settings
+        folder, settings = find_job(args, self.settings), self.settings
         assert settings is not None
         configure_topic_spider(settings)
         output = "-:jsonl" if opts.output == "-" else opts.output

@@ -8,6 +8,7 @@ from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
 from focused.commands.base import refuse_unknown_options, reports_errors
+from focused.commands.jobs import find_job
 from focused.errors import InputError
 
 
@@ -26,14 +27,14 @@ class Command(ScrapyCommand):
 
     @reports_errors
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        from focused.job.folder import LOCAL_STORE, JobFolder
+        from focused.job.folder import LOCAL_STORE
         from focused.job.options import store_address
         from focused.store import Store, StoreError
         from focused.store.moving import copy_job
 
         if len(args) != 2:
             raise UsageError("expected a job folder and the address of a database")
-        folder = JobFolder.existing(args[0])
+        folder = find_job(args, self.settings)
         name = folder.path.resolve().name
         try:
             address = store_address(args[1])

@@ -9,6 +9,7 @@ from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
 from focused.commands.base import refuse_unknown_options, reports_errors
+from focused.commands.jobs import find_job
 from focused.errors import InputError
 
 
@@ -27,13 +28,12 @@ class Command(ScrapyCommand):
 
     @reports_errors
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        from focused.job.folder import JobFolder
         from focused.reports.files import REPORTS, draw_reports, write_reports
         from focused.store import StoreError
 
         if len(args) not in (1, 2):
             raise UsageError("expected one job folder, and perhaps the name of a report")
-        folder, name = JobFolder.existing(args[0]), args[1] if args[1:] else "crawl"
+        folder, name = find_job(args, self.settings), args[1] if args[1:] else "crawl"
         if name not in REPORTS:
             raise InputError(f"there is no report {name!r}; choose from {', '.join(REPORTS)}")
         try:

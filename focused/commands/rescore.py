@@ -9,6 +9,7 @@ from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
 from focused.commands.base import add_topic_options, refuse_unknown_options, reports_errors
+from focused.commands.jobs import find_job
 from focused.commands.pages import read_pages
 from focused.errors import InputError
 
@@ -30,7 +31,6 @@ class Command(ScrapyCommand):
 
     @reports_errors
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        from focused.job.folder import JobFolder
         from focused.job.model import Model
         from focused.job.plan import DEFAULT_STRATEGY, read_spec
         from focused.job.rescoring import rescore_pages
@@ -42,7 +42,7 @@ class Command(ScrapyCommand):
 
         if len(args) != 1:
             raise UsageError("expected one job folder")
-        folder, settings = JobFolder.existing(args[0]), self.settings
+        folder, settings = find_job(args, self.settings), self.settings
         assert settings is not None
         last = folder.config()
         stated_now = opts.topic or opts.words

@@ -11,6 +11,7 @@ from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
 from focused.commands.base import refuse_unknown_options, reports_errors
+from focused.commands.jobs import find_job
 
 
 class Command(ScrapyCommand):
@@ -36,6 +37,8 @@ class Command(ScrapyCommand):
         if len(args) not in (1, 2):
             raise UsageError("expected one job folder, and perhaps the name of a checkpoint")
         folder = JobFolder(args[0])
+        if not folder.path.is_dir():  # A job that has lost its store can still be restored.
+            folder = find_job(args, self.settings)
         done = restore(folder, *args[1:])
         with folder.open_store() as store, contextlib.suppress(OSError, StoreError):
             write_reports(folder, draw_reports(folder, store))

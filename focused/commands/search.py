@@ -15,8 +15,10 @@ from typing import TYPE_CHECKING, Any
 
 from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
+from scrapy.settings import BaseSettings
 
 from focused.commands.base import refuse_unknown_options, reports_errors
+from focused.commands.jobs import find_job, is_job
 
 if TYPE_CHECKING:
     from focused.job.folder import JobFolder
@@ -60,7 +62,7 @@ class Command(ScrapyCommand):
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         from focused.search import search
 
-        jobs, words = _jobs_and_words([arg for arg in args if arg != "--"])
+        jobs, words = _jobs_and_words([arg for arg in args if arg != "--"], self.settings)
         filters = {name: value for name in _FILTERS if (value := getattr(opts, name))}
         if not words and not filters:
             raise UsageError("expected words to search for after the job's folder")
@@ -87,22 +89,19 @@ def _is_exclusion(arg: str) -> bool:
     return arg.startswith("-") and not _OPTION.fullmatch(arg)
 
 
-def _jobs_and_words(args: list[str]) -> tuple[list[JobFolder], list[str]]:
-    from focused.job.folder import JobFolder
-
+def _jobs_and_words(args: list[str], settings: BaseSettings | None) -> tuple[list[JobFolder], list[str]]:
     if not args:
         raise UsageError("expected a job's folder, and words to search for")
-    jobs, words = [JobFolder.existing(args[0])], args[1:]
+    jobs, words = [find_job(args, settings)], args[1:]
     while words and _names_job(words[0], beside=Path(args[0])):
-        jobs.append(JobFolder.existing(words.pop(0)))
+        jobs.append(find_job([words.pop(0)], settings))
     return jobs, words
 
 
 def _names_job(arg: str, beside: Path) -> bool:
     """A path next to the first job's is meant as one too, so that a slip in it is reported."""
     is_sibling = Path(arg).parent == beside.parent != Path()
-    stores = (Path(arg, name) for name in ("job.db", "shared.json"))
-    return is_sibling or (bool(arg) and any(map(os.path.isfile, stores)))  # which never raises
+    return is_sibling or is_job(arg)
 
 
 def _show(results: Results, offset: int, name_jobs: bool) -> None:

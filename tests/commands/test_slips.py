@@ -46,3 +46,21 @@ def test_a_command_of_scrapy_that_is_given_to_focused_is_sent_there(capsys):
     with pytest.raises(SystemExit):
         cli.main(["export", "my job"])
     assert "scrapy export 'my job'" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("words", "advice"),
+    [
+        ("export careers", "did you mean jobs/careers?"),
+        ("restore jobs/carers", "did you mean jobs/careers?"),
+        ("rescore jobs", "the latest jobs are jobs/careers"),
+        ("search 招生", "the latest jobs are jobs/careers"),
+        ("explain http://uni.test/ jobs/careers", "put jobs/careers first"),
+    ],
+)
+def test_a_wrong_folder_is_told_the_jobs_that_there_are(tmp_path, words, advice):
+    (tmp_path / "jobs/careers").mkdir(parents=True)
+    for name in ("job.db", "state.json"):
+        (tmp_path / "jobs/careers" / name).touch()
+    run = scrapy(*words.split(), cwd=tmp_path)
+    assert run.code == 1 and run.last_line.endswith(f"there is no job here; {advice}")

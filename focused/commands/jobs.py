@@ -1,0 +1,55 @@
+"""Finds the job that is named on a command line, or says which one may have been meant."""
+
+from __future__ import annotations
+
+import difflib
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from scrapy.settings import BaseSettings
+
+from focused.errors import InputError
+
+if TYPE_CHECKING:
+    from focused.job.folder import JobFolder
+
+_JOBS_SHOWN = 5
+
+
+def is_job(written: str) -> bool:
+    from focused.job.folder import LOCAL_STORE
+
+    stores = (Path(os.path.expanduser(written), name) for name in (LOCAL_STORE, "shared.json"))
+    return bool(written) and any(map(os.path.isfile, stores))  # which never raises
+
+
+def jobs_in(folder: Path) -> list[str]:
+    """The last used first."""
+    from focused.job.folder import JobFolder
+
+    return [str(job.path) for job in JobFolder.all_in(folder)] if os.path.isdir(folder) else []
+
+
+def find_job(args: Sequence[str], settings: BaseSettings | None) -> JobFolder:
+    """The job that is the first of `args`."""
+    from focused.job.folder import JobFolder
+
+    if not is_job(args[0]) and (advice := _advice(args, settings)):
+        raise InputError(f"there is no job here; {advice}", args[0])
+    return JobFolder.existing(args[0])
+
+
+def _advice(args: Sequence[str], settings: BaseSettings | None) -> str | None:
+    from focused.job.options import Options
+
+    if later := next(filter(is_job, args[1:]), None):
+        return f"put {later} first"
+    path = Path(os.path.expanduser(args[0]))
+    home = Path((settings and settings["FOCUSED_JOBS"]) or Options().jobs).expanduser()
+    jobs = jobs_in(path) or jobs_in(path.parent) or jobs_in(home)
+    by_name = {Path(job).name: job for job in jobs}
+    if close := difflib.get_close_matches(path.name, by_name, n=1, cutoff=0.75):
+        return f"did you mean {by_name[close[0]]}?"
+    return f"the latest jobs are {', '.join(jobs[:_JOBS_SHOWN])}" if jobs else None
