@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import argparse
+import os
 import sys
+from collections.abc import Sequence
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
@@ -12,6 +15,7 @@ from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
 from focused.commands.base import refuse_unknown_options, reports_errors
+from focused.commands.jobs import is_job, jobs_in
 from focused.commands.pages import read_pages
 from focused.errors import InputError
 
@@ -47,7 +51,11 @@ class Command(ScrapyCommand):
         if not args:
             raise UsageError("expected folders, files or addresses of samples, or a job")
         assert self.settings is not None
-        if len(args) == 1 and JobFolder(args[0]).store_path.exists():
+        from_job = len(args) == 1 and is_job(args[0])
+        _check_samples(opts.against if from_job else [*args, *opts.against])
+        if opts.output:
+            _check_output(Path(opts.output))
+        if from_job:
             relevant, others = _pages_of_job(args[0])
             others += chain.from_iterable(read_pages(self.settings, opts.against))
         else:
@@ -67,6 +75,51 @@ class Command(ScrapyCommand):
         print(
             f"Wrote {len(words)} guide words from {len(relevant):,} pages to {opts.output}", file=sys.stderr
         )
+        if from_job and (topic := JobFolder(args[0]).config().get("topic_file")):
+            _note_other_tables(Path(topic))
+
+
+def _check_samples(places: Sequence[str]) -> None:
+    """A job's own files would be read as pages, and give words such as "http"."""
+    for place in places:
+        if is_job(place) or jobs_in(Path(place)):
+            raise InputError("give one job's folder by itself, or else sample pages", place)
+
+
+def _check_output(path: Path) -> None:
+    try:
+        tables = _other_tables(path)
+    except InputError:
+        raise InputError("this is not a topic file, so it is not overwritten", path) from None
+    if tables:
+        raise InputError(f"its {tables} would be lost; write another file, and copy [words] from that", path)
+
+
+def _note_other_tables(topic: Path) -> None:
+    with suppress(InputError):
+        if tables := _other_tables(topic):
+            print(
+                f"It lacks the {tables} of {topic}. To crawl with them, copy its [words] there.",
+                file=sys.stderr,
+            )
+
+
+def _other_tables(path: Path) -> str:
+    """What a topic file holds besides guide words."""
+    from focused.topic import load_spec
+
+    if not os.path.isfile(path) or not path.stat().st_size:
+        return ""
+    spec = load_spec(path)
+    tables = {
+        "synonyms": spec.synonyms,
+        "concepts": spec.concepts,
+        "samples": spec.relevant or spec.irrelevant or spec.seeds,
+        "categories": spec.categories,
+        "settings": spec.settings,
+        "sites": spec.sites,
+    }
+    return ", ".join(f"[{name}]" for name, table in tables.items() if table)
 
 
 def _pages_of_job(path: str) -> tuple[list[Page], list[Page]]:

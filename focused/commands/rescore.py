@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import shlex
 from typing import Any, ClassVar
 
 from scrapy.commands import ScrapyCommand
@@ -46,6 +47,7 @@ class Command(ScrapyCommand):
         assert settings is not None
         last = folder.config()
         stated_now = opts.topic or opts.words
+        given_threshold = on_command_line(settings, "FOCUSED_THRESHOLD")
         spec = (
             read_spec(opts.topic, opts.words)
             if stated_now
@@ -70,7 +72,16 @@ class Command(ScrapyCommand):
                 raise InputError(
                     f"cannot write the job ({error}); run this again to finish", folder.path
                 ) from None
+        if not stated_now and spec.source:
+            print(f"The topic is that of the last crawl, {spec.source}.")
         print(
             f"{counts['kept']:,} pages are kept at threshold {options.threshold:g}: "
             f"{counts['gained']:,} newly kept, {counts['lost']:,} newly dropped."
         )
+        changes = [
+            f"-a {name}={shlex.quote(value)}" for name in ("topic", "words") if (value := getattr(opts, name))
+        ]
+        if given_threshold:
+            changes.append(f"-s FOCUSED_THRESHOLD={options.threshold:g}")
+        if changes:
+            print(f"To judge new pages alike, crawl with {' '.join(changes)}")

@@ -92,3 +92,30 @@ def test_rescore_applies_a_new_topic_without_fetching_and_can_be_undone(web, job
 def test_a_missing_job_is_one_line(words):
     run = scrapy(*words)
     assert run.code == 1 and run.output.startswith("error: nowhere") and run.output.count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    "text", ['[words]\n"招生" = 3\n[sites."uni.test"]\ndelay = 5\n', "http://uni.test/\n"]
+)
+def test_learn_overwrites_nothing_but_guide_words(crawled, tmp_path, text):
+    (tmp_path / "mine").write_text(text, encoding="utf-8")
+    assert crawled[0].command("learn", "-O", tmp_path / "mine").code == 1
+    assert (tmp_path / "mine").read_text(encoding="utf-8") == text
+
+
+def test_learn_does_not_read_the_files_of_a_job_as_samples(crawled):
+    job, _ = crawled
+    for places in ([job.path.parent], [job.path, job.path]):
+        run = scrapy("learn", *places)
+        assert run.code == 1 and "give one job's folder by itself" in run.output
+
+
+def test_learn_and_rescore_say_what_the_next_crawl_needs(web, job, tmp_path):
+    topic, better = tmp_path / "mine.toml", tmp_path / "better.toml"
+    topic.write_text('[words]\n"招生" = 3\n[settings]\nDEPTH_LIMIT = 3\n', encoding="utf-8")
+    pages = {f"/{number}": on(number) for number in range(4)}
+    job.crawl(web.serve({"/": off("/", list(pages))} | pages).url(), arguments=[f"topic={topic}"])
+    assert f"It lacks the [settings] of {topic}" in job.command("learn", "-O", better).output
+    run = job.command("rescore", "--topic", better, "-s", "FOCUSED_THRESHOLD=0.3")
+    assert run.last_line.endswith(f"crawl with -a topic={better} -s FOCUSED_THRESHOLD=0.3")
+    assert f"The topic is that of the last crawl, {topic}." in job.command("rescore").output
