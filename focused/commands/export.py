@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import contextlib
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import IO, Any
 
@@ -50,7 +50,7 @@ class Command(ScrapyCommand):
         folder, settings = find_job(args, self.settings), self.settings
         assert settings is not None
         configure_topic_spider(settings)
-        output = "-:jsonl" if opts.output == "-" else opts.output
+        output = _with_format(opts.output, settings.getwithbase("FEED_EXPORTERS"))
         ((target, feed),) = feed_process_params_from_cli(settings, [], overwrite_output=[output]).items()
         feed = feed_complete_default_values_from_settings(feed, settings)
         options: dict[str, Any] = {
@@ -68,6 +68,21 @@ class Command(ScrapyCommand):
             exporter.finish_exporting()
         if target != "stdout:":
             print(f"Wrote {count:,} pages to {target}", file=sys.stderr)
+
+
+def _with_format(output: str, formats: Collection[Any]) -> str:
+    if output == "-":
+        return "-:jsonl"
+    if ":" in output and output.rpartition(":")[2] in formats:
+        return output
+    ending = Path(output).suffix.removeprefix(".")
+    if known := next((each for each in (ending, ending.lower()) if each in formats), None):
+        return f"{output}:{known}"
+    raise UsageError(
+        f"{output}: end the name with .jsonl, .json, .xml or, for Excel, .csv; "
+        f"or write FILE:FORMAT, with one of {', '.join(formats)}",
+        print_help=False,
+    )
 
 
 @contextlib.contextmanager

@@ -119,3 +119,10 @@ def test_learn_and_rescore_say_what_the_next_crawl_needs(web, job, tmp_path):
     run = job.command("rescore", "--topic", better, "-s", "FOCUSED_THRESHOLD=0.3")
     assert run.last_line.endswith(f"crawl with -a topic={better} -s FOCUSED_THRESHOLD=0.3")
     assert f"The topic is that of the last crawl, {topic}." in job.command("rescore").output
+
+
+def test_export_takes_an_ending_in_capitals_and_says_which_suits_excel(crawled, tmp_path):
+    job, _ = crawled
+    assert job.command("export", "-O", tmp_path / "ALL.CSV").code == 0
+    assert (tmp_path / "ALL.CSV").read_bytes().startswith(b"\xef\xbb\xbfurl,")
+    assert "for Excel, .csv" in job.command("export", "-O", tmp_path / "all.xlsx").last_line
