@@ -15,7 +15,11 @@ _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _HEAD = re.compile(r"(?:[^/／]*[/／]{2})?[^/?#]*")  # up to the path, where full-width forms are never meant
 _HOST = re.compile(r"[\w-]+(\.[\w-]+)*\.?|[0-9a-f:.]+")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\x1a"))
-_TRIMMED = " \t\u3000\xa0\"'“”‘’<>,，;；"
+_TRIMMED = " \t\u3000\xa0\"'“”‘’<>,，;；、。"
+_JOINED = re.compile(r"[\s,，;；、](?=(?:https?|ftp)://)", re.IGNORECASE)
+_NO_COLON = re.compile(r"(?:https?|ftp)[;；]?[/／]", re.IGNORECASE)
+# These marks may be part of a path, but hardly at the start of a name in it, or after a page's ending.
+_NOTE = re.compile(r"[^?#]*(?:/|\.(?:s?html?|aspx?|jsp|php))[,，;；、（【](?![\x00-\x7f]*$)", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +45,16 @@ class Seeds:
 
 
 def parse_seed(written: str) -> Seed:
-    if re.search(r"[\s,，;；](?:https?|ftp)://", written, re.IGNORECASE):
-        raise ValueError("write one address a line")
+    if joined := _JOINED.search(written):
+        if re.search(r"://|\w\.\w", written[: joined.start()]):
+            raise ValueError("write one address a line")
+        raise ValueError("begin the line with the address, and write its name after a space and #")
     if re.search(r"\s", written):
         raise ValueError("an address has no spaces; write a note after # and a space in a path as %20")
+    if _NOTE.match(written):
+        raise ValueError("write a note after a space and #; if this is all one address, percent-encode it")
+    if _NO_COLON.match(written):
+        raise ValueError("expected :// after the scheme")
     head = _HEAD.match(written)
     assert head
     written = unicodedata.normalize("NFKC", head[0]).replace("。", ".") + written[head.end() :]

@@ -18,6 +18,9 @@ from focused.job.seeds import Seed, parse_seeds
         ('"http://a.test/",', Seed("http://a.test/")),
         ("\u200bhttp://a.test/\u3000＃ 备注", Seed("http://a.test/")),
         ("http://例子.test/招生", Seed("http://xn--fsqu00a.test/%E6%8B%9B%E7%94%9F")),
+        ("http://a.test/。", Seed("http://a.test/")),
+        ("http://a.test/a（b）", Seed("http://a.test/a%EF%BC%88b%EF%BC%89")),
+        ("http://a.test/a.jsp;x=1", Seed("http://a.test/a.jsp;x=1")),
         ("ftp://a.test/pub/", Seed("ftp://a.test/pub/")),
     ],
 )
@@ -53,3 +56,19 @@ def test_any_text_gives_requestable_seeds_or_a_clear_error(lines):
     read = parse_seeds("\n".join(["http://a.test/", *lines]), "seeds.txt")
     assert all(urls.resolve(seed.url) == seed.url for seed in read.seeds)
     assert all(problem.line > 1 for problem in read.problems)
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("http://a.test/,某大学", "write a note after"),
+        ("http://a.test/index.htm（某大学）", "write a note after"),
+        ("某大学,http://a.test/", "begin the line with the address"),
+        ("1. http://a.test/", "begin the line with the address"),
+        ("http://a.test/、http://b.test/", "one address a line"),
+        ("http//a.test/", "expected ://"),
+    ],
+)
+def test_a_row_of_a_table_or_a_slip_is_not_taken_for_an_address(line, advice):
+    (problem,) = parse_seeds(f"http://one.test/\n{line}", "seeds.txt").problems
+    assert advice in problem.cause
