@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import os
 import shlex
 import subprocess
@@ -31,7 +32,11 @@ FOCUSED_HOSTS = "hosts.txt"
 
 
 def main() -> int:
-    job = Path(sys.argv[1] if len(sys.argv) > 1 else f"jobs/demo-{time.strftime('%Y%m%d-%H%M%S')}")
+    parser = argparse.ArgumentParser(
+        "python -m focused.demo", description="Serve a generated campus on this machine, and crawl it."
+    )
+    parser.add_argument("job", metavar="FOLDER", nargs="?", help="for the job; default: a new one in jobs/")
+    job = Path(parser.parse_args().job or f"jobs/demo-{time.strftime('%Y%m%d-%H%M%S')}")
     with serving() as server:
         pages = sum(path != "/robots.txt" for _, path in server.site)
         print(f"Serving a generated campus of {pages} pages on {len(server.hosts)} hosts, on this machine.")

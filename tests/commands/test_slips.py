@@ -1,10 +1,13 @@
 """A slip on the command line is answered with what was meant."""
 
+import subprocess
+import sys
+
 import pytest
 
 from focused import cli
 from focused.job.plan import ARGUMENTS
-from tests.support.process import scrapy
+from tests.support.process import environment, scrapy
 
 
 @pytest.mark.parametrize(
@@ -64,3 +67,10 @@ def test_a_wrong_folder_is_told_the_jobs_that_there_are(tmp_path, words, advice)
         (tmp_path / "jobs/careers" / name).touch()
     run = scrapy(*words.split(), cwd=tmp_path)
     assert run.code == 1 and run.last_line.endswith(f"there is no job here; {advice}")
+
+
+def test_the_demo_does_not_take_an_option_for_its_folder(tmp_path):
+    shown = subprocess.check_output(
+        [sys.executable, "-m", "focused.demo", "--help"], cwd=tmp_path, env=environment()
+    )
+    assert b"FOLDER" in shown and not list(tmp_path.iterdir())
