@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import difflib
-import os
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,17 +18,22 @@ _JOBS_SHOWN = 5
 
 
 def is_job(written: str) -> bool:
-    from focused.job.folder import LOCAL_STORE
+    from focused.job.folder import JobFolder
 
-    stores = (Path(os.path.expanduser(written), name) for name in (LOCAL_STORE, "shared.json"))
-    return bool(written) and any(map(os.path.isfile, stores))  # which never raises
+    try:
+        return bool(written) and JobFolder(written).store_path.is_file()
+    except (OSError, RuntimeError):  # A word to search for may be too long for a name, or begin with ~.
+        return False
 
 
 def jobs_in(folder: Path) -> list[str]:
     """The last used first."""
     from focused.job.folder import JobFolder
 
-    return [str(job.path) for job in JobFolder.all_in(folder)] if os.path.isdir(folder) else []
+    try:
+        return [str(job.path) for job in JobFolder.all_in(folder)]
+    except OSError:
+        return []
 
 
 def find_job(args: Sequence[str], settings: BaseSettings | None) -> JobFolder:
@@ -46,7 +50,7 @@ def _advice(args: Sequence[str], settings: BaseSettings | None) -> str | None:
 
     if later := next(filter(is_job, args[1:]), None):
         return f"put {later} first"
-    path = Path(os.path.expanduser(args[0]))
+    path = Path(args[0])
     home = Path((settings and settings["FOCUSED_JOBS"]) or Options().jobs).expanduser()
     jobs = jobs_in(path) or jobs_in(path.parent) or jobs_in(home)
     by_name = {Path(job).name: job for job in jobs}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
@@ -89,6 +88,8 @@ def _check_samples(places: Sequence[str]) -> None:
 def _check_output(path: Path) -> None:
     try:
         tables = _other_tables(path)
+    except OSError as error:
+        raise InputError(f"cannot be written: {error.strerror}", path) from None
     except InputError:
         raise InputError("this is not a topic file, so it is not overwritten", path) from None
     if tables:
@@ -96,7 +97,7 @@ def _check_output(path: Path) -> None:
 
 
 def _note_other_tables(topic: Path) -> None:
-    with suppress(InputError):
+    with suppress(InputError, OSError):
         if tables := _other_tables(topic):
             print(
                 f"It lacks the {tables} of {topic}. To crawl with them, copy its [words] there.",
@@ -108,7 +109,7 @@ def _other_tables(path: Path) -> str:
     """What a topic file holds besides guide words."""
     from focused.topic import load_spec
 
-    if not os.path.isfile(path) or not path.stat().st_size:
+    if not path.is_file() or not path.stat().st_size:
         return ""
     spec = load_spec(path)
     tables = {

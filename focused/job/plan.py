@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import dataclasses
 import hashlib
-import os
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -34,6 +33,7 @@ _ADDRESS = re.compile(r"\s*(https?|ftp)://", re.IGNORECASE)
 _BARE_ADDRESS = re.compile(
     r"(www(\.[\w-]+){2,}|([\w-]+\.)+(cn|com|edu|gov|net|org))([:/,，]|$)", re.IGNORECASE
 )
+_NO_FILE_NAME = re.compile(r"[^./\\]+")
 _WEB_PAGE = re.compile(r"\s*<(!doctype|html)", re.IGNORECASE)
 
 
@@ -61,7 +61,7 @@ def read_plan(arguments: Mapping[str, str], jobs: str | None = None, fetch: Fetc
             spec = _fetch_topic(_fetchable(topic_from, "-a topic"), copies, fetch)
         else:
             topic = files.find(topic_from) if topic_from else _beside(path)
-            if topic and re.fullmatch(r"[^./\\]+", topic_from) and not os.path.exists(topic):
+            if topic and _NO_FILE_NAME.fullmatch(topic_from) and _is_missing(topic):
                 raise InputError("no such file; guide words are given as -a words=WORDS", topic_from)
             spec = load_spec(topic) if topic else TopicSpec()
             topic_from = str(topic.resolve()) if topic and topic_from else ""
@@ -86,7 +86,7 @@ def check_names(arguments: Mapping[str, str]) -> None:
 
 def check_scheme(written: str, path: Path) -> None:
     """Where a file or an address may be given, only its scheme tells an address."""
-    if _BARE_ADDRESS.match(written) and not os.path.exists(path):
+    if _BARE_ADDRESS.match(written) and _is_missing(path):
         raise InputError("no such file; begin an address with https:// or http://", written)
 
 
@@ -94,6 +94,13 @@ def read_choices(arguments: Mapping[str, str]) -> tuple[str, str | None]:
     """The strategy, and the kind of recrawl."""
     strategy = _choose("strategy", arguments.get("strategy") or DEFAULT_STRATEGY, tuple(STRATEGIES))
     return strategy, _choose("recrawl", arguments["recrawl"], RECRAWLS) if arguments.get("recrawl") else None
+
+
+def _is_missing(path: Path) -> bool:
+    try:
+        return not path.exists()
+    except OSError:  # as when the name is too long
+        return True
 
 
 def _copies(jobs: str | None) -> Path:
