@@ -7,6 +7,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from focused import urls
 from focused.archive.archives import archives_in
 from focused.archive.crawl_log import code_of
 from focused.archive.files import size_of
@@ -75,10 +76,13 @@ def _seeds(folder: JobFolder, statistics: Statistics) -> list[Seed]:
     with contextlib.suppress(OSError):
         listed.update((folder.path / "seeds.txt").read_text(encoding="utf-8", errors="replace").split())
     starts = [start for start in statistics.starts() if start.via != Via.REDIRECT or start.url in listed]
-    last_tries = statistics.last_tries(start.key for start in starts)
+    targets = {start.key: urls.key(start.detail) for start in starts if start.rule == REDIRECT}
+    last_tries = statistics.last_tries([*(start.key for start in starts), *targets.values()])
     seeds = []
     for start in starts:
         status, rule = last_tries.get(start.key, (0, start.rule))
+        if not status and start.key in targets:  # It had no scheme, and https gave way to http.
+            status, rule = last_tries.get(targets[start.key], (0, rule))
         code = status or (code_of(rule) if rule else 0)
         seeds.append(Seed(start.url, code, start.detail if start.rule == REDIRECT else ""))
     return seeds

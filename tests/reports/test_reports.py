@@ -72,3 +72,10 @@ def test_a_folder_without_a_job_is_refused(tmp_path):
 def test_times_and_sizes_are_readable():
     assert [duration(each) for each in (0, 5618.651, 86400)] == ["0ms", "1h33m38s651ms", "1d0h0m0s0ms"]
     assert [size(each) for each in (0, 1023, 23865329)] == ["0 B", "1023 B", "22.8 MiB"]
+
+
+def test_a_seed_without_a_scheme_counts_as_crawled_when_http_answers(job):
+    site = job.web.serve({"/": on("/")})
+    written = reports(job.crawl(site.url().removeprefix("http://")))
+    assert written["seeds"][1:] == [f"200 CRAWLED {site.url().replace('http', 'https', 1)} {site.url()}"]
+    assert "Total Seeds not Crawled: 0" in written["crawl"]
