@@ -8,7 +8,7 @@ import shutil
 
 import pytest
 
-from focused.ranking.learn.tuning import FEATURES
+from focused.ranking.learn.tuning import EXPLORATION, FEATURES
 from focused.reports.wording import RULES
 from focused.web.api import Api
 from focused.web.guard import Guard
@@ -41,6 +41,7 @@ def test_every_rule_has_words_in_the_console(done):
 def test_every_reason_for_a_priority_has_chinese(done):
     phrases = done.console.request("GET", "/static/phrases.js").body.decode()
     assert [each.reason for each in FEATURES.values() if f"/^{each.reason}$/" not in phrases] == []
+    assert f"/^{EXPLORATION.partition(' ')[0]} .*$/" in phrases
 
 
 def test_a_job_tells_its_counts_and_why_pages_were_dropped(done):

@@ -8,6 +8,7 @@ from urllib.parse import quote
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.pages import on
 from tests.web.sites import HOSTILE, WORDS, endless
 from tests.web.support import PATIENCE, chromium, wait_for
 
@@ -162,6 +163,13 @@ def test_every_view_is_in_chinese_and_fits_a_phone(done, visit):
     press(page, "English")
     page.reload()
     expect(page.locator("main")).to_contain_text("There is nothing at this address")
+
+
+def test_a_restored_job_names_its_checkpoint(job, serve, visit):
+    job.crawl(job.web.serve({"/": on("/")}).url())
+    assert job.command("checkpoint").code == job.command("restore").code == 0
+    page = visit(serve(job.path), "jobs/job", locale="zh-CN")
+    expect(page.locator("main")).to_contain_text("已恢复到检查点")
 
 
 def test_a_console_with_a_token_asks_for_it_and_says_when_it_has_ended(done, serve, visit):

@@ -26,7 +26,7 @@ export const PHRASES = [
   [/^linked from only one page so far$/, "目前只有一个页面链接到它"],
   [/^results from the links of another page that links here$/, "另一来源页面上链接的收获"],
   [/^results from anchors that end alike$/, "结尾相同的锚文本的收获"],
-  [/^exploring, since little is being found$/, "近期收获少，尝试探索"],
+  [/^exploring: .*$/, "探索：未抓过的主机，收获少时还有靠近种子的链接"],
   [/^depth (\d+)$/, "深度 $1"],
   [/^\(marked by the user\)$/, "（用户标注）"],
 
@@ -35,6 +35,7 @@ export const PHRASES = [
   [/^waiting (\d+) s so far for (\S+) to answer$/, "已等待 $2 响应 $1 秒"],
   [/^waiting (\d+) s to keep to FOCUSED_BANDWIDTH$/, "为遵守带宽上限，等待 $1 秒"],
   [/^(\S+) waits (\d+) s for (.+)$/, "$1 还需等待 $2 秒：$3"],
+  [/^restored from checkpoint (\S+)$/, "已恢复到检查点 $1"],
   [/^the next revisit is due in (\d+) s$/, "$1 秒后开始下一次回访"],
   [/^its turn$/, "等待调度"],
   [/^its delay$/, "访问间隔"],

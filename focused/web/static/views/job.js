@@ -61,6 +61,7 @@ function controls(live, { state, alive, pending }) {
 
 function ending({ state, reason }) {
   if (state === "failed") return h("p.notice.bad", sentence(reason));
+  if (state === "stopped" && reason?.startsWith("restored")) return h("p.notice", sentence(reason));
   if (state === "killed") return h("p.notice.warn", t("killed.text"));
   return (
     state === "stopped" &&
