@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import shlex
 from typing import Any, ClassVar
 
 from scrapy.commands import ScrapyCommand
@@ -78,10 +77,5 @@ class Command(ScrapyCommand):
             f"{counts['kept']:,} pages are kept at threshold {options.threshold:g}: "
             f"{counts['gained']:,} newly kept, {counts['lost']:,} newly dropped."
         )
-        changes = [
-            f"-a {name}={shlex.quote(value)}" for name in ("topic", "words") if (value := getattr(opts, name))
-        ]
-        if given_threshold:
-            changes.append(f"-s FOCUSED_THRESHOLD={options.threshold:g}")
-        if changes:
-            print(f"To judge new pages alike, crawl with {' '.join(changes)}")
+        if stated_now or given_threshold:
+            print("The next crawl goes by its own topic and threshold, so make the same change there.")
