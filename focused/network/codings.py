@@ -147,11 +147,15 @@ def _unbrotli(body: bytes) -> Iterator[bytes]:
 
 
 def _unzstd(body: bytes) -> Iterator[bytes]:
-    while body.startswith(_ZSTD):
-        unpacker = zstd.ZstdDecompressor()
-        yield unpacker.decompress(body, _PIECE)
+    """Every frame, fed in growing slices as a deflate stream is."""
+    position = 0
+    while body.startswith(_ZSTD, position):
+        unpacker, step = zstd.ZstdDecompressor(), 1024
         while not unpacker.eof:
+            data = b""
             if unpacker.needs_input:
-                raise EOFError("it ends early")
-            yield unpacker.decompress(b"", _PIECE)
-        body = unpacker.unused_data
+                if not (data := body[position : position + step]):
+                    raise EOFError("it ends early")
+                position, step = position + len(data), min(step * 8, _PIECE)
+            yield unpacker.decompress(data, _PIECE)
+        position -= len(unpacker.unused_data)

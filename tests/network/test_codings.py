@@ -1,6 +1,7 @@
 import gzip
 import io
 import random
+import time
 import tracemalloc
 import zlib
 from contextlib import suppress
@@ -27,7 +28,7 @@ def test_unpacks_what_was_packed(label, piece, repeats):
     assert unpack(PACKERS[label](piece * repeats), label.encode()) == piece * repeats
 
 
-@pytest.mark.parametrize("label", ["gzip", "deflate"])
+@pytest.mark.parametrize("label", ["gzip", "deflate", "zstd"])
 def test_unpacks_a_large_body_that_hardly_shrank(label):
     data = random.Random(1).randbytes(5_000_000)
     assert unpack(PACKERS[label](data) + b"junk", label.encode(), len(data)) == data
@@ -82,3 +83,10 @@ def test_a_bomb_is_refused_in_less_memory_than_the_limit(label):
 def test_corrupt_bodies_raise_only_the_two_known_errors(label, kept, junk):
     with suppress(Damaged, TooLarge):
         assert len(unpack(PACKERS[label](PAGE)[:kept] + junk, label.encode(), 1000)) <= 1000
+
+
+@pytest.mark.parametrize("label", ["gzip", "zstd"])
+def test_a_body_of_many_empty_parts_takes_time_in_step_with_its_length(label):
+    body = PACKERS[label](b"") * 100_000 + PACKERS[label](PAGE) + bytes(4_000_000)
+    started = time.process_time()
+    assert unpack(body, label.encode()) == PAGE and time.process_time() - started < 5
