@@ -78,7 +78,9 @@ class Assistant(asyncio.Protocol):
 
     def read(self, body: Body) -> asyncio.Future[Page | None]:
         """Only while it is `ready`. The result is None if the body was not read, for whatever reason."""
-        self._pipes[0].write(_framed((body.url, body.data, body.content_type, body.disposition)))
+        # uvloop closes the pipe of a dead process a turn before it says so, and raises at a write.
+        with suppress(RuntimeError):
+            self._pipes[0].write(_framed((body.url, body.data, body.content_type, body.disposition)))
         self._answers.append(answer := asyncio.get_running_loop().create_future())
         return answer
 

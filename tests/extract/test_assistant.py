@@ -1,5 +1,6 @@
 import asyncio
 import os
+import time
 
 import psutil
 import pytest
@@ -70,3 +71,19 @@ def test_steady_reading_starts_one_and_its_death_loses_no_page():
 
     assert asyncio.run(read()) == [Reader().read(body) for body in BODIES]
     assert not assistants()
+
+
+def test_bodies_sent_before_its_death_is_noticed_are_left_to_the_caller():
+    async def read():
+        assistant = await started()
+        (process,) = assistants()
+        process.kill()
+        while process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.01)
+        reads = []
+        while assistant.ready:
+            reads.append(assistant.read(BODIES[0]))
+            await asyncio.sleep(0)
+        return await asyncio.gather(*reads)
+
+    assert set(pytest.importorskip("uvloop").run(read())) == {None}
