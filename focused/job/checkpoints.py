@@ -72,7 +72,9 @@ class Checkpoints:
             for file in draft.iterdir():
                 flush_to_disk(file)
             path = draft.rename(self.new_path(kind))
-            for old in [each for each in self.all() if each.kind == TIMED][:-TIMED_KEPT]:
+            timed = [each for each in self.all() if each.kind == TIMED]
+            timed.sort(key=lambda each: each.path == path)  # the newest, even if the clock was set back
+            for old in timed[:-TIMED_KEPT]:
                 shutil.rmtree(old.path.rename(draft))  # renamed first, so that none is ever half there
         checkpoint = _read(path)
         assert checkpoint

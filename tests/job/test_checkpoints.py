@@ -176,3 +176,13 @@ def test_a_running_job_takes_checkpoints_by_the_clock_and_on_an_order(job):
     job.crawl(chain(job, 3, order_one).url("/0"), FOCUSED_CHECKPOINT_INTERVAL=0.1, DOWNLOAD_TIMEOUT=100)
     # While nothing was fetched, the clock asked for no second one.
     assert [each for each in taken() if each[1] == 2] == [(TIMED, 2), (MANUAL, 2)]
+
+
+def test_a_timed_checkpoint_is_kept_though_the_clock_was_set_back(folder, monkeypatch):
+    run(folder, "a")
+    checkpoints = Checkpoints(folder)
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "time", lambda now=time.time: now() + 86400)
+        for _ in range(3):
+            checkpoints.take(TIMED)
+    assert checkpoints.take(TIMED) in checkpoints.all() and len(checkpoints.all()) == 3
