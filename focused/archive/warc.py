@@ -21,6 +21,7 @@ except ImportError:  # ISA-L is built for x86-64 and ARM64 only.
 _LEVEL = 1
 _GZIP_FRAME = 31
 _PROFILES = "http://netpreserve.org/warc/1.1/revisit/"
+_IDENTICAL = "identical-payload-digest"
 _SPECIFICATION = "https://iipc.github.io/warc-specifications/specifications/warc-format/warc-1.1/"
 _CHANCE = random.Random()  # seeded by the system once, where uuid4 asks it every time
 
@@ -89,11 +90,13 @@ def _request(url: str, reply: Reply, headers: str) -> bytes:
 def _revisit_profile(reply: Reply, digest: str, earlier: Original | None) -> str | None:
     if reply.status == HTTPStatus.NOT_MODIFIED:
         return "server-not-modified"
-    return "identical-payload-digest" if earlier and earlier.digest == digest else None
+    return _IDENTICAL if earlier and earlier.digest == digest else None
 
 
 def _refers_to(url: str, profile: str, earlier: Original | None) -> str:
     headers = f"WARC-Profile: {_PROFILES}{profile}\r\n"
+    if profile == _IDENTICAL:
+        headers += "WARC-Truncated: length\r\n"  # section 6.7.2
     if earlier:
         headers += (
             f"WARC-Refers-To: {earlier.record_id}\r\nWARC-Refers-To-Target-URI: {url}\r\n"

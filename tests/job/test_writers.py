@@ -218,6 +218,7 @@ def test_a_crawl_archives_its_kept_pages_and_a_recrawl_refers_to_them(job):
         assert again["WARC-Refers-To"] == first["WARC-Record-ID"]
         assert again["WARC-Refers-To-Date"] == first["WARC-Date"]
         assert again["WARC-Payload-Digest"] == first["WARC-Payload-Digest"]
+        assert again.get("WARC-Truncated") == ("length" if path == "/packed" else None)
 
 
 def test_a_crawl_logs_every_address_and_can_archive_and_mirror_every_reply(job, tmp_path):
