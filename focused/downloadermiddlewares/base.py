@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 ROBOTS = "focused_robots"  # the meta key that marks a request for robots.txt
 SAMPLE = "focused_sample"  # and for a page that the user named, or its robots.txt; the value is its host
+CHOSEN_PROXY = "focused_proxy"  # and for one whose proxy is our choice, not its spider's
 _NETWORK_SCHEMES = frozenset({"http", "https", "ftp"})
 
 

@@ -10,12 +10,11 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError, DownloadConnectionRefusedError, NotConfigured
 from scrapy.http import Response
 
-from focused.downloadermiddlewares.base import host_of, options_of, refuse
+from focused.downloadermiddlewares.base import CHOSEN_PROXY, host_of, options_of, refuse
 from focused.downloadermiddlewares.telling import bad_value, warn
 from focused.policy import proxies
 from focused.records import Refusal
 
-_CHOSEN = "focused_proxy"  # the meta key that tells our choice from one that a spider made
 _AUTHORIZATION = b"Proxy-Authorization"
 
 
@@ -49,7 +48,7 @@ class ProxyMiddleware:
     def process_request(self, request: Request) -> None:
         host, meta = host_of(request), request.meta
         # A redirect inherits its source's proxy, and robots.txt its page's, but the host may be another.
-        if meta.pop(_CHOSEN, False) or meta.get("proxy") in self._urls:
+        if meta.pop(CHOSEN_PROXY, False) or meta.get("proxy") in self._urls:
             meta.pop("proxy", None)
             meta.pop("_auth_proxy", None)  # Else Scrapy's middleware would drop the next proxy's header.
             request.headers.pop(_AUTHORIZATION, None)
@@ -59,7 +58,7 @@ class ProxyMiddleware:
         proxy = self._resolved[written]
         if proxy and request.url.startswith("ftp:"):
             raise refuse(self._crawler, request, Refusal("proxy", "FTP cannot go through a proxy"))
-        meta["proxy"], meta[_CHOSEN] = proxy and proxy.url, True
+        meta["proxy"], meta[CHOSEN_PROXY] = proxy and proxy.url, True
         if proxy and proxy.authorization:
             request.headers[_AUTHORIZATION] = proxy.authorization
 

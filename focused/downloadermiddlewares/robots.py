@@ -17,6 +17,7 @@ from scrapy.http.request import NO_CALLBACK
 
 from focused import urls
 from focused.downloadermiddlewares.base import (
+    CHOSEN_PROXY,
     ROBOTS,
     SAMPLE,
     Refused,
@@ -45,6 +46,7 @@ MAX_PAUSE = 60.0  # on the stock scheduler, a request that waits out Retry-After
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _INHERITED_META = (
     SAMPLE,
+    CHOSEN_PROXY,
     "proxy",
     "bindaddress",
     "download_slot",

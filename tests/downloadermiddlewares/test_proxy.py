@@ -4,6 +4,7 @@ from tests.support.access import VERBOSE, leaks, recipes
 from tests.support.pages import TOPIC, on
 from tests.support.proxy import ProxyServer
 from tests.support.tls import Authority
+from tests.support.web import redirect
 
 PASSWORD = "p@ss/w:rd%41口令"
 
@@ -58,3 +59,35 @@ def test_a_refused_password_is_reported_and_nothing_goes_around_the_proxy(job, w
     assert f"through http://{proxy.place} failed: the proxy answered 407" in job.run.output
     assert job.fates()["/"][0] != "done"
     assert not leaks(job, "mistyped-secret")
+
+
+def test_a_redirect_of_robots_txt_from_a_direct_site_takes_its_targets_proxy(job, web):
+    gateway, far = web.serve({}, "proxy.test"), web.serve({}, "far.uni.test")
+    inner = web.serve({"/": on("i"), "/robots.txt": redirect(far.url("/rules.txt"))}, "intranet.uni.test")
+    topic = f'{TOPIC}[sites."{inner.host}"]\nproxy = "direct"'
+
+    job.crawl(inner.url(), topic=topic, FOCUSED_PROXY=gateway.origin)
+
+    assert not far.hits and gateway.paths == [far.url("/rules.txt")]
+
+
+def test_a_login_that_is_posted_on_shows_one_proxy_no_password_of_another(job, web):
+    home, sso = web.serve({}), web.serve({}, "sso.uni.test")
+    form = '<form method="post" action="/enter"><input name="u"><input type="password" name="p"></form>'
+    first = web.serve(
+        {home.url("/login"): form, home.url("/enter"): redirect(sso.url("/enter"), 307), home.url(): on("/")},
+        "first.test",
+    )
+    second = web.serve({sso.url("/enter"): redirect(home.url())}, "second.test")
+    topic = f"""{TOPIC}
+    [sites."uni.test"]
+    login = {{ url = "{home.url("/login")}", user = "reader", password = "${{SECRET}}" }}
+    [sites."{sso.host}"]
+    proxy = "{second.origin}"
+    """
+    address = first.origin.replace("://", "://crawler:${SECRET}@")
+
+    job.crawl(home.url(), topic=topic, FOCUSED_PROXY=address, env={"SECRET": "a-long-secret"})
+
+    assert sso.url("/enter") in second.paths and all("proxy-authorization" in h.headers for h in first.hits)
+    assert not any("proxy-authorization" in hit.headers for hit in second.hits)

@@ -107,6 +107,7 @@ class Attempt:
             if target and request.method == "POST" and response.status in _KEEPS_BODY:
                 self._check_recipient(target)
                 request = request.replace(url=target, meta=self._meta)
+                request.headers.pop("Proxy-Authorization", None)  # The target may have another proxy.
             elif target and self._account.trusts(target):
                 request = Request(target, meta=self._meta)
             else:
