@@ -94,7 +94,12 @@ class Crew:
     def _look(self) -> bool:
         """Returns whether a link awaits its retry with another worker."""
         frontier, others, waiting = self._frontier, self._claims.of_others(), self._claims.waiting()
-        frontier.requeue((key, host, priority) for key, host, priority, orphaned in waiting if orphaned)
+        # A retry's time is only in the memory of the worker that set it, which may have gone.
+        frontier.requeue(
+            (key, host, priority)
+            for key, host, priority, is_anothers in waiting
+            if not (is_anothers or frontier.will_retry(key))
+        )
         for name in self._aside_by_others - others.keys():
             frontier.hosts[name].aside = ""
         self._aside_by_others = {name for name, trouble in others.items() if trouble}

@@ -117,6 +117,9 @@ class Frontier:
     def is_leased(self, key: int) -> bool:
         return key in self._leased
 
+    def will_retry(self, key: int) -> bool:
+        return key in self._retries
+
     def has_links(self, host: str) -> bool:
         return bool(self._links.head_of(host, 1)) or host in self._retries.hosts()
 

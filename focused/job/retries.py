@@ -34,6 +34,9 @@ class Retries:
     def __iter__(self) -> Iterator[Retry]:
         return (retry for retry in in_order(self._heap) if self._by_key.get(retry.key) is retry)
 
+    def __contains__(self, key: int) -> bool:
+        return key in self._by_key
+
     def add(self, retry: Retry) -> None:
         self._by_key[retry.key] = retry
         heapq.heappush(self._heap, retry)

@@ -57,8 +57,9 @@ class Claims:
         )
 
     def waiting(self) -> list[tuple[int, str, float, bool]]:
-        """Key, host and priority of each link that awaits a retry, and whether its worker has gone."""
+        """Key, host and priority of each link that awaits a retry, and whether another holds its host."""
         return self._db.rows(
-            f"SELECT key, host, priority, {self._lapsed} FROM links JOIN hosts USING (host) "
-            f"WHERE state > 2 AND state = {State.WAITING.value}"
+            f"SELECT key, host, priority, worker != ? AND NOT ({self._lapsed}) "
+            f"FROM links JOIN hosts USING (host) WHERE state > 2 AND state = {State.WAITING.value}",
+            self._me,
         )

@@ -6,6 +6,13 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
+from focused.job.crew import Crew
+from focused.job.frontier import Frontier
+from focused.job.pacing import Hosts
+from focused.policy.sites import Sites
+from focused.ranking import Strategy
+from focused.store import Store
+from focused.store.links import Entry, State
 from tests.support.crawl import CrawlJob
 from tests.support.pages import TOPIC, off, on
 from tests.support.postgres import PASSWORD
@@ -110,3 +117,17 @@ def test_a_database_that_cannot_be_reached_is_one_line_without_the_password(web,
     job.crawl(web.serve({"/": on("/")}).url(), FOCUSED_STORE=address, ok=False)
     assert job.run.code == 1 and "authentication failed" in job.run.last_line
     assert "mistaken" not in job.run.output and not web.log
+
+
+def test_a_worker_that_takes_a_host_takes_the_retries_that_another_left_on_it(postgres):
+    with Store.connect(postgres.address, "job", "w") as store:
+        store.links.add([Entry(key, f"http://a/{key}", "a", 1) for key in (1, 2)])
+        store.links.move([2], State.WAITING, "status", "HTTP 503")
+        frontier = Frontier(store, Hosts(1, 0.0, Sites()), Strategy(None))
+        crew = Crew(store, frontier, None)
+        frontier.claim = crew.claim
+        own = frontier.lease()
+        frontier.retry(own.entry, 60, "status", "HTTP 503")
+        frontier.release(own)
+        crew.pending()
+        assert [store.links.get(key).state for key in (1, 2)] == [State.WAITING, State.QUEUED]
