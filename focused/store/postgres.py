@@ -45,6 +45,8 @@ _SESSION = (
     "enable_bitmapscan = off",
     "jit = off",
 )
+# libpq ends a password at its first @ or /, and would look a part of it up as the host.
+_STRAY_AT = re.compile(r"\w+://[^/@]*[/@][^?]*@")
 _CONFLICTS = (errors.LockNotAvailable, errors.DeadlockDetected, errors.UniqueViolation)
 
 
@@ -67,6 +69,8 @@ class PostgresDatabase(Database):
     def __init__(self, address: str, job: str, worker: str) -> None:
         super().__init__(f"job {job} in PostgreSQL", worker)
         self._schema, self._lost, self._cursors = schema_name(job), False, count()
+        if _STRAY_AT.match(address):
+            raise InputError("setting FOCUSED_STORE: in a name or password, write @ as %40 and / as %2F")
         try:
             self._parameters: dict[str, Any] = _CONNECTION | conninfo_to_dict(address)
         except psycopg.Error:  # whose message would repeat the password
@@ -145,7 +149,7 @@ class PostgresDatabase(Database):
         while True:
             try:
                 return statement()
-            except (psycopg.Error, psycopg.errors.PipelineAborted) as error:
+            except psycopg.Error as error:
                 if self._connection.closed:
                     self._reconnect(error)
                 elif not isinstance(error, _CONFLICTS):

@@ -6,6 +6,8 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 
+import pytest
+
 from focused.job.crew import Crew
 from focused.job.frontier import Frontier
 from focused.job.pacing import Hosts
@@ -131,3 +133,11 @@ def test_a_worker_that_takes_a_host_takes_the_retries_that_another_left_on_it(po
         frontier.release(own)
         crew.pending()
         assert [store.links.get(key).state for key in (1, 2)] == [State.WAITING, State.QUEUED]
+
+
+@pytest.mark.parametrize("password", ["front@behind", "front/behind"])
+def test_a_password_that_breaks_the_address_is_not_taken_for_a_host(web, postgres, job, password):
+    address = postgres.address.replace("focused@", f"guarded:{password}@")
+    job.crawl(web.serve({"/": on("/")}).url(), FOCUSED_STORE=address, ok=False)
+    assert "front" not in job.run.output and "behind" not in job.run.output
+    assert job.run.code == 1 and "%40" in job.run.last_line
