@@ -48,6 +48,10 @@ class Crew:
         host.hold(now + _ASK_AGAIN, ANOTHER_WORKER)
         return False
 
+    def keep_others_away(self, host: Host) -> None:
+        """Until the host's wait is over, even if this worker dies before its next renewal."""
+        self._claims.extend({host.name: LEASE + self._rest(host)})
+
     def fetched(self, key: int) -> None:
         self._own.append(key)
 

@@ -161,7 +161,10 @@ class Job:
     def fail(self, lease: Lease, fault: Fault, reply: Reply | None = None) -> None:
         """A try failed in a way that may pass."""
         with self._guard():
-            self._commit(self._faults.judge(lease, fault, reply))
+            work = self._faults.judge(lease, fault, reply)
+            if self._crew and fault.retry_after:
+                self._crew.keep_others_away(lease.host)
+            self._commit(work)
         if lease.entry and reply:
             self.quotas.count(lease.host.name, len(reply.body), self.frontier.clock())
         self._release(lease)

@@ -141,3 +141,16 @@ def test_a_password_that_breaks_the_address_is_not_taken_for_a_host(web, postgre
     job.crawl(web.serve({"/": on("/")}).url(), FOCUSED_STORE=address, ok=False)
     assert "front" not in job.run.output and "behind" not in job.run.output
     assert job.run.code == 1 and "%40" in job.run.last_line
+
+
+def test_a_retry_after_binds_the_others_though_its_worker_dies_at_once(web, postgres, job):
+    site = web.serve({"/": Reply(status=429, headers={"Retry-After": 100})})
+    log = job.path / "logs" / "crawl.log"
+    job.crawl(
+        site.url(),
+        FOCUSED_STORE=postgres.address,
+        until=lambda: log.exists() and log.stat().st_size,
+        stop=signal.SIGKILL,
+    )
+    with job.folder.open_store() as store:
+        assert store.database.value("SELECT claimed_until FROM hosts") > time.time() + 60
