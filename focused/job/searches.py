@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import lru_cache
 from itertools import islice
@@ -14,7 +15,7 @@ from focused.extract.searches import SearchForm, Submission, found_box, named_bo
 from focused.job.job import Job
 from focused.policy.access import WORD, Search
 from focused.records import Body, Page
-from focused.store import Store
+from focused.store import Interrupted, Store
 
 _WORDS_NOTE, _MATCHED_NOTE = "search/words", "search/matched"
 _LEARNED_WORDS = 10
@@ -65,13 +66,13 @@ class Searches:
         self._sought.add(domain)
         if forms and domain not in self._matched:
             self._matched.add(domain)
-            self._notes.write(_MATCHED_NOTE, sorted(self._matched))
+            self._write([_MATCHED_NOTE], sorted(self._matched))
         return forms
 
     def _by_address(self, page: Page, template: str) -> Iterator[tuple[str, str]]:
         note = f"search/encoding/{urls.host(urls.resolve(template, page.url) or page.url)}"
         if not (encoding := self._notes.read(note)):
-            self._notes.write(note, encoding := page.encoding or "utf-8")
+            self._write([note], encoding := page.encoding or "utf-8")
         for word in self._words():
             # As in a browser, only the query is in the page's encoding.
             in_query = "?" in template.partition(WORD)[0]
@@ -90,9 +91,15 @@ class Searches:
     def _remember(self, notes: list[str], form: SearchForm) -> None:
         if (form.method == "POST" or form.tokens) and (url := form.address("")):
             notes = [*notes, _route_note(Submission.from_address(url))]
-        with self._job.store.transaction():
-            for note in notes:
-                self._notes.write(note, asdict(form))
+        self._write(notes, asdict(form))
+
+    def _write(self, notes: list[str], value: object) -> None:
+        """This comes before the page's commit, so nothing else would run it again."""
+        while True:
+            with suppress(Interrupted), self._job.store.transaction():
+                for note in notes:
+                    self._notes.write(note, value)
+                return
 
     def _noted_addresses(self, note: str, words: tuple[str, ...]) -> list[tuple[str, str]]:
         form = SearchForm(**self._notes.read(note))
@@ -104,7 +111,7 @@ class Searches:
             return tuple(self._guide_words())
         words = self._notes.read(_WORDS_NOTE)
         if not words and (words := list(islice(self._guide_words(), _LEARNED_WORDS))):
-            self._notes.write(_WORDS_NOTE, words)
+            self._write([_WORDS_NOTE], words)
         return tuple(words or ())
 
     def _guide_words(self) -> Iterator[str]:

@@ -154,3 +154,16 @@ def test_a_retry_after_binds_the_others_though_its_worker_dies_at_once(web, post
     )
     with job.folder.open_store() as store:
         assert store.database.value("SELECT claimed_until FROM hosts") > time.time() + 60
+
+
+def test_a_page_whose_search_form_meets_another_workers_lock_is_not_given_up(web, postgres, job):
+    site = web.serve({"/": on("/", extra='<form id="find" action="/find"><input name="q"></form>')})
+    topic = f'{TOPIC}[sites."uni.test"]\nsearch = "#find"'
+    with Store.connect(postgres.address, "job", "other") as other, ThreadPoolExecutor() as pool:
+        with other.transaction():
+            other.notes.write("search/matched", [])
+            crawl = pool.submit(job.crawl, site.url(), topic=topic, FOCUSED_STORE=postgres.address)
+            while not (site.hits or crawl.done()):
+                time.sleep(0.05)
+            time.sleep(2)
+        assert "/" in crawl.result().kept and len(site.hits) == 4
