@@ -10,7 +10,6 @@ from weakref import WeakKeyDictionary
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
-from scrapy.utils.misc import load_object
 
 from focused import urls
 from focused.downloadermiddlewares.base import options_of
@@ -18,6 +17,7 @@ from focused.errors import InputError, Unreadable
 from focused.extract import Extractor, Reader
 from focused.extract.assistant import Workload
 from focused.extract.html import HtmlExtractor
+from focused.network.internals import load_object
 from focused.policy.rules import Rules
 from focused.policy.sites import Sites
 from focused.records import Body, Page, Reply

@@ -12,7 +12,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 from scrapy.utils.asyncio import create_looping_call
 
-from focused.network.internals import configure_slot, slot_pace
+from focused.network.internals import configure_slot, is_running, slot_pace
 from focused.records import Refusal
 from focused.signals import robots_read
 from focused.spiders.topic import LEASE, TopicSpider
@@ -83,7 +83,7 @@ class Scheduler(BaseScheduler):
         self._job.tick()
         if not self._job.stopping:
             self._wake()
-        elif self._closing is None and self._crawler.engine.running:
+        elif self._closing is None and is_running(self._crawler):
             self._closing = asyncio.ensure_future(
                 self._crawler.engine.close_spider_async(reason=self._job.stopping)
             )

@@ -11,10 +11,9 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError
 from scrapy.http import Response
-from scrapy.utils.httpobj import urlparse_cached
 
 from focused.downloadermiddlewares.base import SAMPLE, host_of, options_of, refuse, scope_of
-from focused.network.internals import StockResolver
+from focused.network.internals import StockResolver, urlparse_cached
 from focused.network.regions import locations_of
 from focused.network.resolver import pin, resolver_of
 from focused.policy.networks import Networks

@@ -10,10 +10,10 @@ from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.retry import get_retry_request
 from scrapy.exceptions import IgnoreRequest
-from scrapy.utils.httpobj import urlparse_cached
 
 from focused import urls
 from focused.job.options import Options
+from focused.network.internals import urlparse_cached
 from focused.policy.scope import Scope
 from focused.records import Refusal
 

@@ -12,10 +12,9 @@ from scrapy.http import Response
 
 from focused.downloadermiddlewares.base import CHOSEN_PROXY, host_of, options_of, refuse
 from focused.downloadermiddlewares.telling import bad_value, warn
+from focused.network.internals import forget_proxy
 from focused.policy import proxies
 from focused.records import Refusal
-
-_AUTHORIZATION = b"Proxy-Authorization"
 
 
 def _written(crawler: Crawler) -> dict[tuple[str, ...], str]:
@@ -49,9 +48,7 @@ class ProxyMiddleware:
         host, meta = host_of(request), request.meta
         # A redirect inherits its source's proxy, and robots.txt its page's, but the host may be another.
         if meta.pop(CHOSEN_PROXY, False) or meta.get("proxy") in self._urls:
-            meta.pop("proxy", None)
-            meta.pop("_auth_proxy", None)  # Else Scrapy's middleware would drop the next proxy's header.
-            request.headers.pop(_AUTHORIZATION, None)
+            forget_proxy(request)
         written = host and (self._options.sites.policy(host).proxy or self._options.proxy)
         if not written or "proxy" in meta:
             return
@@ -60,7 +57,7 @@ class ProxyMiddleware:
             raise refuse(self._crawler, request, Refusal("proxy", "FTP cannot go through a proxy"))
         meta["proxy"], meta[CHOSEN_PROXY] = proxy and proxy.url, True
         if proxy and proxy.authorization:
-            request.headers[_AUTHORIZATION] = proxy.authorization
+            request.headers[b"Proxy-Authorization"] = proxy.authorization
 
 
 class ProxyFaultMiddleware:

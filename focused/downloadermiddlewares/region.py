@@ -9,10 +9,10 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError, NotConfigured
 from scrapy.http import Response
-from scrapy.utils.datatypes import LocalCache
 
 from focused.downloadermiddlewares.base import ROBOTS, SAMPLE, host_of, options_of, refuse
 from focused.errors import Unreadable
+from focused.network.internals import LocalCache
 from focused.network.regions import locations_of, regions_of
 from focused.network.resolver import resolver_of
 from focused.reading import READABLE, Reading

@@ -20,11 +20,10 @@ from scrapy.exceptions import (
     ResponseDataLossError,
 )
 from scrapy.http import Headers, Response
-from scrapy.responsetypes import responsetypes
-from scrapy.utils.httpobj import urlparse_cached
 
 from focused.downloadermiddlewares.base import ROBOTS, Refused, host_of, refuse, too_large
 from focused.network import listing
+from focused.network.internals import responsetypes, urlparse_cached
 from focused.network.threads import in_daemon_thread
 from focused.network.transfer import CONNECT_TIMEOUT, Handler, starts_like_media
 from focused.records import Refusal

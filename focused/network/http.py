@@ -22,13 +22,12 @@ from scrapy.exceptions import (
     UnsupportedURLSchemeError,
 )
 from scrapy.http import Headers, Response
-from scrapy.responsetypes import responsetypes
 from yarl import URL
 
 from focused.downloadermiddlewares.base import ROBOTS, host_of, options_of, refuse, too_large
 from focused.network import tls
 from focused.network.faults import CertificateError
-from focused.network.internals import has_receivers
+from focused.network.internals import has_receivers, responsetypes
 from focused.network.session import Exchange, IdleConnections, current, open_session
 from focused.network.tidy import Head
 from focused.network.transfer import CONNECT_TIMEOUT, MEDIA_MARK_BYTES, Handler, starts_like_media

@@ -2,13 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+from http.cookiejar import Cookie
+
 from pydispatch.dispatcher import getAllReceivers
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares import cookies
+from scrapy.http.cookies import CookieJar as CookieJar
 from scrapy.resolver import CachingHostnameResolver, dnscache
+from scrapy.responsetypes import responsetypes as responsetypes
 from scrapy.settings import BaseSettings
-from scrapy.utils.misc import load_object
+from scrapy.utils.datatypes import LocalCache as LocalCache
+from scrapy.utils.httpobj import urlparse_cached as urlparse_cached
+from scrapy.utils.misc import load_object as load_object
 from tldextract import TLDExtract
 from twisted.internet.address import IPv4Address, IPv6Address
 
@@ -20,6 +27,22 @@ _PINS_KEPT = 10_000
 def use_packaged_suffix_list() -> None:
     """At the first cookie Scrapy would download the public suffix list, past every limit and proxy."""
     cookies._split_domain = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
+
+
+def stock_cookies(crawler: Crawler, request: Request) -> Iterable[Cookie]:
+    """The jar that Scrapy's middleware uses for the request."""
+    middleware = crawler.get_downloader_middleware(cookies.CookiesMiddleware)
+    return middleware.jars[request.meta.get("cookiejar")] if middleware else ()
+
+
+def forget_proxy(request: Request) -> None:
+    request.meta.pop("proxy", None)
+    request.meta.pop("_auth_proxy", None)  # Else Scrapy's middleware would drop the next proxy's header.
+    request.headers.pop(b"Proxy-Authorization", None)
+
+
+def is_running(crawler: Crawler) -> bool:
+    return crawler.engine.running
 
 
 def hold_slot_delay(crawler: Crawler, request: Request, delay: float) -> None:

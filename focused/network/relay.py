@@ -11,14 +11,13 @@ from typing import Any
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.downloadermiddlewares.cookies import CookiesMiddleware
 from scrapy.exceptions import IgnoreRequest
 
 from focused import urls
 from focused.downloadermiddlewares.base import SAMPLE, Refused, options_of
 from focused.downloadermiddlewares.errands import BROWSER, FOREIGN, run_errand
 from focused.downloadermiddlewares.login.account import JAR
-from focused.network.internals import configure_slot
+from focused.network.internals import configure_slot, stock_cookies
 from focused.network.tab import Ask
 from focused.reading import reply_of
 from focused.records import Reply
@@ -118,8 +117,7 @@ class Relay:
 
     def cookies(self) -> list[Any]:
         """Those of the crawler's that the page's scripts may read, such as a token against forgery."""
-        middleware = self._crawler.get_downloader_middleware(CookiesMiddleware)
-        jar = middleware.jars[self._page.meta.get("cookiejar")] if middleware else ()
+        jar = stock_cookies(self._crawler, self._page)
         shown = [cookie for cookie in self._page.meta.get(JAR, jar) if _is_shown(cookie, self._host)]
         self._served.update(f"{cookie.name}={cookie.value}" for cookie in shown)
         return [

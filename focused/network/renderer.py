@@ -16,6 +16,7 @@ from focused.downloadermiddlewares.base import options_of
 from focused.downloadermiddlewares.login.logins import Logins
 from focused.downloadermiddlewares.telling import job_of
 from focused.network.browser import Browser, BrowserFailed, find_browser
+from focused.network.internals import is_running
 from focused.network.relay import Downloads, Relay
 from focused.network.tab import ScriptsHung, Tab
 from focused.policy import mobile
@@ -80,7 +81,7 @@ class Renderer:
 
     async def _run(self, request: Request, document: Reply, relay: Relay) -> str:
         async with self._browser.context(**self._profile(request)) as context:
-            if not self._crawler.engine.running:  # It waited for a tab, and the user should not.
+            if not is_running(self._crawler):  # It waited for a tab, and the user should not.
                 raise DownloadFailedError("the crawl stopped before the page was rendered")
             for cookie in relay.cookies():
                 with suppress(Exception):  # The browser is stricter about cookies than the crawler.

@@ -10,9 +10,8 @@ from http.cookiejar import Cookie, DefaultCookiePolicy
 from pathlib import Path
 from typing import Self
 
-from scrapy.http.cookies import CookieJar
-
 from focused import urls
+from focused.network.internals import CookieJar
 from focused.policy import secrets, values
 from focused.policy.access import Login
 from focused.policy.cookies import load_cookies

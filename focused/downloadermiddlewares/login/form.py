@@ -9,7 +9,6 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadFailedError
 from scrapy.http import Response
-from scrapy.http.cookies import CookieJar
 
 from focused import urls
 from focused.downloadermiddlewares.base import SAMPLE, Refused
@@ -18,6 +17,7 @@ from focused.downloadermiddlewares.login.account import JAR, OWNER, Account
 from focused.downloadermiddlewares.login.walls import Walls, target_of, text_of
 from focused.extract import logins
 from focused.extract.forms import Form, read_forms
+from focused.network.internals import CookieJar
 from focused.policy import doors
 from focused.reading import body_of
 from focused.records import Page, Refusal
