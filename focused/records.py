@@ -11,6 +11,8 @@ from typing import Any, NamedTuple
 
 from focused import urls
 
+REDIRECTS = (301, 302, 303, 307, 308)
+
 
 class Via(StrEnum):
     """How an address was found."""

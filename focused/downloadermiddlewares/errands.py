@@ -17,7 +17,7 @@ BROWSER = "browser"  # the owner of the requests that a rendered page makes
 FOREIGN = "focused_foreign"  # the meta key that marks one which goes to another site, and so without a login
 
 
-class _Delivered(IgnoreRequest):
+class Delivered(IgnoreRequest):
     """Carries an answer past the engine, which would log its address and count it as a page."""
 
     def __init__(self, response: Response) -> None:
@@ -30,17 +30,13 @@ async def run_errand(crawler: Crawler, owner: str, request: Request) -> Response
     request.callback, request.errback = NO_CALLBACK, None
     try:
         return await crawler.engine.download_async(request)
-    except _Delivered as delivered:
+    except Delivered as delivered:
         return delivered.response
 
 
 def deliver(owner: str, request: Request, response: Response) -> None:
     if request.meta.get(ERRAND) == owner:
-        raise _Delivered(response)
-
-
-def is_passing_fault(response: Response) -> bool:
-    return response.status == 429 or response.status >= 500
+        raise Delivered(response)
 
 
 def form_post(url: str, data: str, multipart: bool, page: str, meta: dict[str, Any]) -> Request:

@@ -9,7 +9,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
-from focused.downloadermiddlewares.base import ROBOTS, SAMPLE, Refused, options_of
+from focused.downloadermiddlewares.base import ROBOTS, SAMPLE, options_of, refuse
 from focused.errors import Unreadable
 from focused.reading import READABLE, Reading
 from focused.records import Refusal
@@ -36,8 +36,8 @@ class LanguageLimitMiddleware:
         if language is None or language in self._languages:
             return response
         refusal = Refusal("language", f"{language} is not in FOCUSED_LANGUAGES={','.join(self._languages)}")
-        self._crawler.stats.inc_value("focused/refused/language")
+        refused = refuse(self._crawler, request, refusal)
         if LEASE not in request.meta:
-            raise Refused(refusal)
+            raise refused
         request.meta[REFUSAL] = refusal
         return response

@@ -26,11 +26,12 @@ from focused.downloadermiddlewares.base import (
     manages_itself,
     refuse,
 )
-from focused.network.faults import retry_after
+from focused.downloadermiddlewares.errands import Delivered
+from focused.network.faults import is_passing_fault, retry_after
 from focused.network.internals import hold_slot_delay
 from focused.policy import robots
 from focused.policy.robots import Robots
-from focused.records import Refusal
+from focused.records import REDIRECTS, Refusal
 from focused.signals import robots_read
 
 logger = logging.getLogger(__name__)
@@ -43,7 +44,6 @@ MAX_ORIGINS = 20_000
 MAX_RULES = 200_000
 MAX_PAUSE = 60.0  # on the stock scheduler, a request that waits out Retry-After holds a download slot
 
-_REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _INHERITED_META = (
     SAMPLE,
     CHOSEN_PROXY,
@@ -69,13 +69,6 @@ class RobotsUnreachable(Exception):
         if self.status:
             return f"robots.txt answered {self.status}"
         return f"robots.txt could not be fetched: {str(self.cause) or type(self.cause).__name__}"
-
-
-class _Answered(IgnoreRequest):
-    """Carries robots.txt past the engine, which would count a response towards CLOSESPIDER_PAGECOUNT."""
-
-    def __init__(self, response: Response) -> None:
-        self.response = response
 
 
 class _Copy(NamedTuple):
@@ -151,7 +144,7 @@ class RobotsMiddleware:
 
     def process_response(self, request: Request, response: Response) -> Response:
         if request.meta.get(ROBOTS) and request.callback is NO_CALLBACK:
-            raise _Answered(response)
+            raise Delivered(response)
         return response
 
     async def process_exception(self, request: Request, exception: Exception) -> Request | None:
@@ -206,12 +199,12 @@ class RobotsMiddleware:
                     raise
                 logger.info("%s/robots.txt redirects to %s, which is not followed (%s)", origin, url, refused)
                 break
-            if response.status == 429 or response.status >= 500:
+            if is_passing_fault(response.status):
                 wait = response.headers.get("Retry-After")
                 raise RobotsUnreachable(None, response.status, wait.decode("latin-1") if wait else None)
             if 200 <= response.status < 300:
                 return robots.parse(response.body, self.agent, url)
-            location = response.headers.get("Location") if response.status in _REDIRECTS else None
+            location = response.headers.get("Location") if response.status in REDIRECTS else None
             url = urls.resolve_location(location, url) if location else None
         return Robots()
 
@@ -230,8 +223,8 @@ class RobotsMiddleware:
             request.headers["Proxy-Authorization"] = credentials
         try:
             return await self.crawler.engine.download_async(request)
-        except _Answered as answered:
-            return answered.response
+        except Delivered as delivered:
+            return delivered.response
         except IgnoreRequest:
             raise
         except Exception as error:

@@ -9,10 +9,11 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from focused.downloadermiddlewares.errands import ERRAND, deliver, form_post, is_passing_fault, run_errand
+from focused.downloadermiddlewares.errands import ERRAND, deliver, form_post, run_errand
 from focused.extract.forms import read_forms
 from focused.extract.searches import SearchForm, Submission
 from focused.job.searches import form_for
+from focused.network.faults import is_passing_fault
 from focused.reading import body_of
 from focused.spiders.topic import LEASE
 from focused.store import Store
@@ -46,7 +47,7 @@ class Submitter:
     async def _submit_with_tokens(self, link: Request, form: SearchForm, submission: Submission) -> Response:
         async with self._turns[form.action]:  # On many sites a token is void once the next is handed out.
             page = await run_errand(self._crawler, _OWNER, Request(form.page, meta=_META))
-            if is_passing_fault(page):
+            if is_passing_fault(page.status):
                 return page  # The job waits it out, and tries the link again.
             data = f"{submission.data}&{form.fresh_tokens(read_forms(body_of(page)))}".rstrip("&")
             return await self._submit(link, form, submission._replace(data=data))

@@ -32,6 +32,10 @@ def fault_of(exception: BaseException) -> str:
     return next((fault for kind, fault in _FAULTS if isinstance(cause, kind)), "error")
 
 
+def is_passing_fault(status: int) -> bool:
+    return status == 429 or status >= 500
+
+
 def retry_after(header: str | None) -> float | None:
     """The seconds that a Retry-After header asks for, or None if it says nothing that can be read."""
     value = (header or "").strip()

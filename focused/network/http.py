@@ -33,8 +33,6 @@ from focused.network.tidy import Head
 from focused.network.transfer import CONNECT_TIMEOUT, MEDIA_MARK_BYTES, Handler, starts_like_media
 from focused.records import Refusal
 
-__all__ = ["CertificateError", "HttpHandler"]
-
 _MEDIA_TYPES = (b"image/", b"audio/", b"video/")
 # What OpenSSL says when the port does not speak TLS or hangs up, which no opt-out would mend.
 _NOT_TLS = ("WRONG_VERSION_NUMBER", "RECORD_LAYER_FAILURE", "PACKET_LENGTH_TOO_LONG", "UNEXPECTED_EOF")

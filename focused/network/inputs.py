@@ -3,47 +3,23 @@
 from __future__ import annotations
 
 import asyncio
-import socket
 from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import aiohttp
-from aiohttp.abc import AbstractResolver, ResolveResult
 from scrapy.exceptions import CannotResolveHostError
 from yarl import URL
 
 from focused.errors import InputError
 from focused.job.options import Options, ScrapyOptions
 from focused.network.resolver import Resolver, load_hosts
+from focused.network.session import Names
 from focused.network.tls import verifying_context
 from focused.policy import proxies
 
 _LARGEST = 32 * 1024**2
 _MOST_REDIRECTS = 5
-
-
-class _Names(AbstractResolver):
-    def __init__(self, resolver: Resolver) -> None:
-        self._resolver = resolver
-
-    async def resolve(
-        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
-    ) -> list[ResolveResult]:
-        return [
-            ResolveResult(
-                hostname=host,
-                host=address,
-                port=port,
-                family=socket.AF_INET6 if ":" in address else socket.AF_INET,
-                proto=0,
-                flags=socket.AI_NUMERICHOST | socket.AI_NUMERICSERV,
-            )
-            for address in await self._resolver.resolve(host)
-        ]
-
-    async def close(self) -> None:
-        pass
 
 
 def fetch_input(settings: Mapping[Any, Any], address: str) -> bytes:
@@ -60,7 +36,7 @@ def fetch_input(settings: Mapping[Any, Any], address: str) -> bytes:
 async def _fetch(settings: Mapping[Any, Any], url: URL) -> bytes:
     options = Options.from_settings(settings)
     proxy = proxies.resolve(options.proxy) if options.proxy else None
-    names = _Names(Resolver(load_hosts(options.hosts)))
+    names = Names(Resolver(load_hosts(options.hosts)).resolve)
     session = aiohttp.ClientSession(
         connector=aiohttp.TCPConnector(resolver=names, ssl=verifying_context()),
         headers={"User-Agent": settings.get("USER_AGENT") or "focused"},

@@ -17,6 +17,7 @@ from focused import urls
 from focused.downloadermiddlewares.base import SAMPLE, Refused, options_of
 from focused.downloadermiddlewares.errands import BROWSER, FOREIGN, run_errand
 from focused.downloadermiddlewares.login.account import JAR
+from focused.network.faults import is_passing_fault
 from focused.network.internals import configure_slot, stock_cookies
 from focused.network.tab import Ask
 from focused.reading import reply_of
@@ -141,7 +142,7 @@ class Relay:
             if not isinstance(outcome, IgnoreRequest):
                 self._note_trouble(ask, type(outcome).__name__)
             return None
-        if outcome.status == 429 or outcome.status >= 500:
+        if is_passing_fault(outcome.status):
             self._note_trouble(ask, f"HTTP {outcome.status}")
         self._served.update(
             value.partition(b";")[0].decode(errors="replace").strip()

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import socket
 from collections import OrderedDict
+from collections.abc import Awaitable, Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import partial
@@ -55,7 +56,16 @@ class Exchange:
 current: ContextVar[Exchange] = ContextVar("exchange")
 
 
-class _PinnedResolver(AbstractResolver):
+async def _pinned(host: str) -> tuple[str, ...]:
+    return current.get().addresses
+
+
+class Names(AbstractResolver):
+    """Gives aiohttp the addresses that a function finds."""
+
+    def __init__(self, find: Callable[[str], Awaitable[tuple[str, ...]]]) -> None:
+        self._find = find
+
     async def resolve(
         self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
     ) -> list[ResolveResult]:
@@ -68,7 +78,7 @@ class _PinnedResolver(AbstractResolver):
                 proto=0,
                 flags=socket.AI_NUMERICHOST | socket.AI_NUMERICSERV,
             )
-            for address in current.get().addresses
+            for address in await self._find(host)
         ]
 
     async def close(self) -> None:
@@ -124,7 +134,7 @@ async def _only_once(
 def open_session(local_address: Any) -> aiohttp.ClientSession:
     connector = aiohttp.TCPConnector(
         limit=0,  # Scrapy's downloader and the scheduler decide how many run at once
-        resolver=_PinnedResolver(),
+        resolver=Names(_pinned),
         use_dns_cache=False,
         keepalive_timeout=KEEP_ALIVE,
         local_addr=local_address,

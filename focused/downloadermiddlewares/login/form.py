@@ -12,11 +12,12 @@ from scrapy.http import Response
 
 from focused import urls
 from focused.downloadermiddlewares.base import SAMPLE, Refused
-from focused.downloadermiddlewares.errands import form_post, is_passing_fault, run_errand
+from focused.downloadermiddlewares.errands import form_post, run_errand
 from focused.downloadermiddlewares.login.account import JAR, OWNER, Account
 from focused.downloadermiddlewares.login.walls import Walls, target_of, text_of
 from focused.extract import logins
 from focused.extract.forms import Form, read_forms
+from focused.network.faults import is_passing_fault
 from focused.network.internals import CookieJar
 from focused.policy import doors
 from focused.reading import body_of
@@ -119,7 +120,7 @@ class Attempt:
             response = await run_errand(self._crawler, OWNER, request)
         except Refused as refused:
             raise LoginFailed(f"{_plain(request.url)} may not be fetched ({refused.refusal})") from None
-        if is_passing_fault(response):
+        if is_passing_fault(response.status):
             raise DownloadFailedError(f"the login answered HTTP {response.status}")
         return response
 

@@ -17,10 +17,8 @@ from focused.extract.forms import read_forms
 from focused.policy import doors
 from focused.policy.access import Login
 from focused.reading import READABLE, Reading, body_of
-from focused.records import Page, Refusal, Via
+from focused.records import REDIRECTS, Page, Refusal, Via
 from focused.text.decode import decode
-
-REDIRECTS = (301, 302, 303, 307, 308)
 
 _ASSET = re.compile(rb"script|css", re.IGNORECASE)
 _MAY_GUARD = re.compile(rb"password|captcha|geetest|turnstile|code|verify|yzm", re.IGNORECASE)
