@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from collections.abc import AsyncIterator
 from typing import Any, Self
 
@@ -17,8 +16,6 @@ from focused.job.recorder import Result
 from focused.reading import reply_of
 from focused.records import Refusal
 from focused.spiders.topic import LEASE, TopicSpider
-
-logger = logging.getLogger(__name__)
 
 
 class CommitMiddleware:
