@@ -83,8 +83,11 @@ class Progress:
             self._display.stop()
         job = self._job
         job.failure = job.failure or (unreached(job) if reason == "finished" else None)
-        self._summary = summary(job, reason) if job.started else []
-        with contextlib.suppress(OSError):
+        try:
+            self._summary = summary(job, reason) if job.started else []
+        except StoreError as error:
+            job.failure = job.failure or str(error)
+        with contextlib.suppress(OSError, StoreError):
             job.note_ending(reason)
         self._log.end("\n".join([*self._summary, job.failure or ""]))
 

@@ -91,7 +91,7 @@ def test_a_second_process_on_the_same_job_is_refused(web, job):
     assert finished.is_set() and second.run.code == 1 and "already running" in second.run.last_line
 
 
-@pytest.mark.parametrize("table", ["sqlite_master", "links", "journal"])
+@pytest.mark.parametrize("table", ["sqlite_master", "links", "pages", "journal"])
 def test_a_damaged_store_is_one_line_that_names_the_remedy(web, job, table):
     site = web.serve({"/": on("/", ["/a"]), "/a": on("a")})
     job.crawl(site.url(), FOCUSED_MAX_PAGES=1)
