@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
+from functools import lru_cache
 from http import HTTPStatus
 
 from focused.archive import fields
@@ -10,7 +12,8 @@ from focused.records import Reply
 
 REDACTED = b"[redacted]"
 
-_SECRET = frozenset((b"authorization", b"proxy-authorization", b"cookie", b"set-cookie", b"set-cookie2"))
+_SECRET = re.compile(rb"authorization|cookie|token|secret|password|api-?key|(?:^|-)auth$")
+_is_secret = lru_cache(256)(_SECRET.search)
 _ADDRESSES = frozenset((b"referer", b"location", b"content-location"))
 # These describe the bytes on the wire. Like Common Crawl, we keep them under another name.
 _OF_THE_WIRE = frozenset(
@@ -54,7 +57,7 @@ def _head(first_line: str, headers: Iterable[Header]) -> bytes:
     lines = [first_line.encode()]
     for name, value in headers:
         lower = name.lower()
-        if lower in _SECRET:
+        if _is_secret(lower):
             value = REDACTED
         elif lower in _ADDRESSES:
             value = fields.without_credentials(value.decode("latin-1")).encode("latin-1")

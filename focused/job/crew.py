@@ -71,7 +71,9 @@ class Crew:
         return self._look() or self._frontier.pending()
 
     def leave(self) -> None:
-        self._claims.extend({name: self._rest(self._frontier.hosts[name]) for name in self._held})
+        """Hosts keep the waits that they asked for, but not our back-off: the next run tries them anew."""
+        now, hosts = self._frontier.clock(), (self._frontier.hosts[name] for name in self._held)
+        self._claims.extend({host.name: max(host.asked_wait(now), host.delay) for host in hosts})
         self._held.clear()
 
     def _renew(self) -> None:

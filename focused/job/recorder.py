@@ -15,7 +15,7 @@ from focused.job.linker import Linker
 from focused.job.matches import count_matches
 from focused.job.paths import Paths, tunnel_after
 from focused.policy import duplicates, revisits, traps
-from focused.records import Page, Refusal, Reply, Verdict
+from focused.records import REDIRECTS, Page, Refusal, Reply, Verdict
 from focused.store import Store
 from focused.store.links import Entry, State
 from focused.store.pages import GONE, KEPT, Stored
@@ -23,7 +23,6 @@ from focused.store.visits import Step, Visit, pack
 
 REDIRECT, UNCHANGED, NO_TEXT = "redirect", "unchanged", "no-text"
 
-_REDIRECTS = (301, 302, 303, 307, 308)
 _MOVED = (301, 308)
 _GONE = (404, 410)
 _ENTRY_PAGE = 30  # characters of anchors, on a page with no other text
@@ -55,7 +54,7 @@ class Recorder:
         before = self._store.visits.get(entry.key) if entry.visited else None
         reply, stored = result.reply, None
         target = (
-            urls.resolve_location(reply.header("Location"), entry.url) if reply.status in _REDIRECTS else None
+            urls.resolve_location(reply.header("Location"), entry.url) if reply.status in REDIRECTS else None
         )
         if reply.status == 304 and before:
             if reprieves.was_in_flight(before, reply):  # It stays queued, to be fetched whole.

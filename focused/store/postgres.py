@@ -33,6 +33,7 @@ _CONNECTION = {
     "connect_timeout": 10,
     "keepalives_idle": 20,
     "keepalives_interval": 5,
+    "tcp_user_timeout": 60_000,  # Keep-alives do not run while a statement is unacknowledged.
     "application_name": "focused",
 }
 _SESSION = (

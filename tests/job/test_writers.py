@@ -188,7 +188,7 @@ def test_a_crawl_archives_its_kept_pages_and_a_recrawl_refers_to_them(job):
     }
     site = job.web.serve(pages | {"/": off("/", list(pages))})
     secrets = {
-        "DEFAULT_REQUEST_HEADERS": {"Cookie": "id=hush", "Authorization": "hush"},
+        "DEFAULT_REQUEST_HEADERS": {"Cookie": "id=hush", "Authorization": "hush", "X-Api-Key": "hush"},
         "COOKIES_ENABLED": 0,
     }
     job.crawl(site.url(), **secrets).crawl(arguments=["recrawl=all"], **secrets)
