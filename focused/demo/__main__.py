@@ -44,7 +44,8 @@ def main() -> int:
         status = _crawl(server, job)
     if status == 0:
         scrapy, folder = os.path.relpath(Path(sys.executable).with_name("scrapy")), shlex.quote(str(job))
-        print(f"\nThe campus is shut down now. To search its pages: {scrapy} search {folder} 录取分数线")
+        print("\nThe campus is shut down now, so this job cannot go on.")
+        print(f"To search its pages: {scrapy} search {folder} 录取分数线")
         print(f"To open the console on this job: {scrapy} serve {folder}")
     return status
 

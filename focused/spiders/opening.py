@@ -66,6 +66,10 @@ def open_job(crawler: Crawler, arguments: Mapping[str, Any]) -> Job:
         except (OSError, StoreError) as error:
             raise InputError(f"the job's folder cannot be written: {error}", folder.path) from None
         crawler.signals.connect(undo.pop_all().close, signals.engine_stopped, weak=False)
+    for name in map(str, settings):
+        # Only a warning, since another component may really have a setting of that name.
+        if on_command_line(settings, name) and (mistake := _misspelling(name)):
+            job.notify(f"-s: {mistake}", logging.WARNING)
     problems = plan.seeds.problems
     for problem in problems[:_BAD_LINES_SHOWN]:
         job.notify(f"Skipped {problem}", logging.WARNING)
@@ -88,7 +92,8 @@ def _hold_folder(path: str | None, options: Options, plan: Plan) -> JobFolder:
 def apply_topic_settings(settings: BaseSettings, spec: TopicSpec) -> Options:
     """Lay a topic file's settings over the project's and under the command line's, and check them all."""
     for name, value in spec.settings.items():
-        _check_name(name, spec)
+        if mistake := _misspelling(name):
+            raise InputError(mistake, spec.source, spec.line_of("settings", name))
         if name in _PATH_SETTINGS and isinstance(value, str) and spec.source:
             value = str(spec.source.parent / Path(value).expanduser())
         if isinstance(settings[name], BaseSettings) and isinstance(value, dict):
@@ -122,17 +127,16 @@ def on_command_line(settings: BaseSettings, name: Any) -> bool:
     return settings.getpriority(name) == SETTINGS_PRIORITIES["cmdline"]
 
 
-def _check_name(name: str, spec: TopicSpec) -> None:
-    """Any component may have settings of its own, so only near misses are refused here."""
+def _misspelling(name: str) -> str | None:
+    """Any component may have settings of its own, so only near misses count."""
     known = [each for each in dir(default_settings) if each.isupper()]
     known += [PREFIX + field.upper() for field in Options.__dataclass_fields__]
     if name in known or name.startswith(PREFIX):
-        return
+        return None
     close = [each for each in (name.upper(), PREFIX + name.upper()) if each in known]
     close = close or difflib.get_close_matches(name.upper(), known, n=1, cutoff=0.9)
-    if close or not name.isupper():
-        hint = f"did you mean {close[0]}?" if close else "settings are written in capitals"
-        raise InputError(f"unknown setting {name}; {hint}", spec.source, spec.line_of("settings", name))
+    hint = f"did you mean {close[0]}?" if close else "settings are written in capitals"
+    return f"unknown setting {name}; {hint}" if close or not name.isupper() else None
 
 
 def _check_types(settings: BaseSettings) -> None:

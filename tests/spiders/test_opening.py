@@ -104,3 +104,9 @@ def test_a_damaged_store_is_one_line_that_names_the_remedy(web, job, table):
         file.write(b"\xff" * size)
     job.crawl(ok=False)
     assert job.run.code == 1 and f"scrapy restore {job.path}" in job.run.last_line, job.run.output
+
+
+def test_a_misspelt_setting_on_the_command_line_is_named_in_the_summary(web, job):
+    job.crawl(web.serve({"/": on("/")}).url(), DOWNLOAD_DELY=0, MY_OWN_SETTING=1)
+    summary = job.run.output.rpartition("Finished")[2]
+    assert "DOWNLOAD_DELY; did you mean DOWNLOAD_DELAY?" in summary and "MY_OWN" not in summary
