@@ -17,10 +17,14 @@ from statistics import median
 from typing import NamedTuple
 
 from benchmarks.long_crawl import GeneratedWeb
+from focused.addon import TOPIC_DEFAULTS
+from focused.network.session import MAX_IDLE
 
 PARTS = 10
 WARM_UP_PARTS = 2
 MOST_GROWTH = 0.10
+# Idle connections last a few seconds, so their number follows the rate. It has a bound instead.
+MOST_SOCKETS = MAX_IDLE + TOPIC_DEFAULTS["CONCURRENT_REQUESTS"]
 SAMPLE_EVERY = 0.5
 # Rotations and checkpoints, which a month brings, must not leak either.
 SETTINGS = {"FOCUSED_ARCHIVE_SIZE": "32MB", "FOCUSED_CHECKPOINT_INTERVAL": 120}
@@ -30,7 +34,8 @@ class Sample(NamedTuple):
     requests: int
     seconds: float
     memory: float  # MiB resident
-    files: int
+    files: int  # open, apart from sockets
+    sockets: int
     workers_memory: float  # of the processes that the crawler has started
 
 
@@ -54,10 +59,18 @@ def watch(web: GeneratedWeb, place: Path) -> tuple[list[Sample], int]:
     try:
         while process.poll() is None:
             with contextlib.suppress(OSError, IndexError):  # A process has just ended.
-                files = len(list(Path(f"/proc/{process.pid}/fd").iterdir()))
+                opened = [fd.is_socket() for fd in Path(f"/proc/{process.pid}/fd").iterdir()]
+                files, sockets = opened.count(False), opened.count(True)
                 workers = sum(map(memory_of, children_of(process.pid)))
                 samples.append(
-                    Sample(web.requests, time.monotonic() - began, memory_of(process.pid), files, workers)
+                    Sample(
+                        web.requests,
+                        time.monotonic() - began,
+                        memory_of(process.pid),
+                        files,
+                        sockets,
+                        workers,
+                    )
                 )
             time.sleep(SAMPLE_EVERY)
     finally:
@@ -76,16 +89,18 @@ def in_parts(samples: list[Sample], total: int) -> list[list[Sample]]:
 
 def report(parts: list[list[Sample]]) -> bool:
     """Print the table, and say whether the crawler's memory and open files were flat."""
-    print("requests  requests/s  MiB, median  MiB, most  open files, median  most  workers' MiB, median")
+    print(
+        "requests  requests/s  MiB, median  MiB, most  other files, median  sockets, most  workers' MiB, median"
+    )
     for part in parts:
         first, last = part[0], part[-1]
         rate = (last.requests - first.requests) / ((last.seconds - first.seconds) or 1)
-        _, _, memory, files, workers = zip(*part, strict=True)
+        _, _, memory, files, sockets, workers = zip(*part, strict=True)
         print(
             f"{last.requests:8,}  {rate:10.0f}  {median(memory):11.1f}  {max(memory):9.1f}  "
-            f"{median(files):18.0f}  {max(files):4}  {median(workers):20.1f}"
+            f"{median(files):19.0f}  {max(sockets):13}  {median(workers):20.1f}"
         )
-    flat = True
+    flat = max(sample.sockets for part in parts for sample in part) <= MOST_SOCKETS
     for name in ("memory", "files"):
         medians = [median(getattr(sample, name) for sample in part) for part in parts[WARM_UP_PARTS:]]
         growth = max(medians) / medians[0] - 1
