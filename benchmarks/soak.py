@@ -89,9 +89,7 @@ def in_parts(samples: list[Sample], total: int) -> list[list[Sample]]:
 
 def report(parts: list[list[Sample]]) -> bool:
     """Print the table, and say whether the crawler's memory and open files were flat."""
-    print(
-        "requests  requests/s  MiB, median  MiB, most  other files, median  sockets, most  workers' MiB, median"
-    )
+    print("requests  requests/s  MiB, median  MiB, most  other files, median  sockets, most  workers' MiB")
     for part in parts:
         first, last = part[0], part[-1]
         rate = (last.requests - first.requests) / ((last.seconds - first.seconds) or 1)

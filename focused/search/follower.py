@@ -20,7 +20,8 @@ from focused.search.upkeep import rank_if_stale
 from focused.search.writer import BESIDE_A_CRAWL, Writer
 from focused.store import Store
 
-_INTERVAL = 1.5  # seconds between commits, every seventh of which costs a merge
+# Every seventh commit makes the engine rewrite up to 10,000 pages, so a larger index commits less often.
+_LEAST_INTERVAL, _MOST_INTERVAL, _INTERVAL_PER_PAGE = 1.5, 15.0, 0.003  # seconds
 _RETRY_INTERVAL = 3.0
 _GROWTH = 1.5  # PageRank at each such growth costs three passes over the final graph in all
 _NICENESS = 19
@@ -59,11 +60,15 @@ def _follow(job: JobFolder, finishing: threading.Event) -> None:
         while not finishing.is_set():
             writer.follow()
             ranker.start_if_due(store)
-            finishing.wait(_INTERVAL)
+            finishing.wait(_interval(store.pages.last_serial()))
             folder.check()  # The writer alone would not notice that files are gone.
         writer.follow()
         ranker.wait()
         rank_if_stale(folder, store)
+
+
+def _interval(pages: int) -> float:
+    return min(max(pages * _INTERVAL_PER_PAGE, _LEAST_INTERVAL), _MOST_INTERVAL)
 
 
 class _Ranker:
