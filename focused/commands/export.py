@@ -12,12 +12,12 @@ from typing import IO, Any
 from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 from scrapy.utils.conf import feed_complete_default_values_from_settings, feed_process_params_from_cli
+from scrapy.utils.misc import load_object
 
 from focused.addon import configure_topic_spider
 from focused.commands.base import refuse_unknown_options, reports_errors
 from focused.commands.jobs import find_job
 from focused.errors import InputError
-from focused.network.internals import load_object
 
 
 class Command(ScrapyCommand):

@@ -33,7 +33,7 @@ def test_a_stored_job_opens_whole(number, tmp_path, web):
     assert 0 < len(before) < len(ARTICLES) and found() == before
     assert "招生" in command("explain", before[0])
 
-    crawl(tmp_path, proxy := serve(web), "-O", "new.jsonl")
+    crawl(tmp_path, proxy := serve(web), "-O", "new.jsonl", FOCUSED_CHECKPOINT_INTERVAL=0)
     new = [item["url"] for item in read_items(tmp_path / "new.jsonl")]
     assert exported() == found() == sorted(before + new) == sorted(SITE + path for path in ARTICLES)
     assert not {f"{SITE}/", *before} & set(proxy.paths)
