@@ -19,7 +19,7 @@ from focused.children import spawn
 from focused.errors import InputError
 from focused.job.job import Job
 from focused.reports.wording import printable
-from focused.spiders.topic import TopicSpider
+from focused.spiders.topic import job_of
 
 logger = logging.getLogger(__name__)
 
@@ -42,9 +42,9 @@ class Indexing:
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
         # A shared job is indexed where it is searched, and not once more by every worker.
-        if not isinstance(crawler.spider, TopicSpider) or crawler.spider.job.store.shared:
+        if (job := job_of(crawler)).store.shared:
             raise NotConfigured
-        return cls(crawler, crawler.spider.job)
+        return cls(crawler, job)
 
     def _opened(self) -> None:
         self._checks.start(_CHECK_INTERVAL, now=False)

@@ -10,7 +10,6 @@ from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import NotConfigured
 from scrapy.utils.asyncio import create_looping_call
 
 from focused.addon import on_terminal
@@ -20,7 +19,7 @@ from focused.job.log import JobLog
 from focused.job.status import Status, Watch, unreached
 from focused.reports.summary import summary
 from focused.reports.wording import printable
-from focused.spiders.topic import TopicSpider
+from focused.spiders.topic import job_of
 from focused.store import StoreError
 
 logger = logging.getLogger(__name__)
@@ -52,9 +51,7 @@ class Progress:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if not isinstance(crawler.spider, TopicSpider):
-            raise NotConfigured
-        return cls(crawler, crawler.spider.job)
+        return cls(crawler, job_of(crawler))
 
     def _opened(self) -> None:
         self._log.open()

@@ -11,13 +11,12 @@ from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
-from scrapy.exceptions import NotConfigured
 from scrapy.utils.asyncio import create_looping_call
 
 from focused.job.checkpoints import MANUAL, TIMED, Checkpoints
 from focused.job.job import Job
 from focused.reports.files import draw_reports, write_reports
-from focused.spiders.topic import TopicSpider
+from focused.spiders.topic import job_of
 from focused.store import StoreError
 
 logger = logging.getLogger(__name__)
@@ -37,9 +36,7 @@ class Records:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if not isinstance(crawler.spider, TopicSpider):
-            raise NotConfigured
-        return cls(crawler, crawler.spider.job)
+        return cls(crawler, job_of(crawler))
 
     def _opened(self) -> None:
         # The interval runs on across restarts, or a job that is restarted often would never have one.

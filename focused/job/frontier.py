@@ -15,12 +15,11 @@ from itertools import chain, islice
 
 from focused.job.pacing import Host, Hosts
 from focused.job.retries import Retries, Retry, in_order
-from focused.ranking import Strategy
+from focused.ranking.strategy import URGENT, Strategy
 from focused.records import Queued
 from focused.store import Store
 from focused.store.links import Entry, State
 
-URGENT = 1e9  # the priority of seeds and of the targets of redirects
 _SWEEP_SPAN = 8  # rows that a sweep may pass over for each link asked for
 
 Bound = tuple[float, int]  # minus the priority, then the order found: the least is the best

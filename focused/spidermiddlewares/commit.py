@@ -6,7 +6,6 @@ from collections.abc import AsyncIterator
 from typing import Any, Self
 
 from scrapy.crawler import Crawler
-from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from focused.items import item_of
@@ -15,7 +14,7 @@ from focused.job.job import Job
 from focused.job.recorder import Result
 from focused.reading import reply_of
 from focused.records import Refusal
-from focused.spiders.topic import LEASE, TopicSpider
+from focused.spiders.topic import LEASE, job_of
 
 
 class CommitMiddleware:
@@ -26,9 +25,7 @@ class CommitMiddleware:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        if not isinstance(crawler.spider, TopicSpider):
-            raise NotConfigured
-        return cls(crawler.spider.job)
+        return cls(job_of(crawler))
 
     async def process_spider_output(
         self, response: Response, result: AsyncIterator[Any]

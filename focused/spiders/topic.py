@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
-from scrapy.exceptions import CloseSpider, IgnoreRequest
+from scrapy.exceptions import CloseSpider, IgnoreRequest, NotConfigured
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
@@ -110,6 +110,13 @@ class TopicSpider(Spider):
             self.job.refuse(lease, Refusal("middleware", str(error)))
         else:
             self.job.fail(lease, _fault(error))
+
+
+def job_of(crawler: Crawler) -> Job:
+    """For a component that serves only the topic spider, and is turned off for any other."""
+    if not isinstance(crawler.spider, TopicSpider):
+        raise NotConfigured
+    return crawler.spider.job
 
 
 def _fault(error: BaseException) -> Fault:
