@@ -10,10 +10,11 @@ from typing import NamedTuple
 
 from focused.records import Page
 from focused.text.fold import fold
+from focused.text.names import names_and_rest
 from focused.topic.terms import Term
 
 # What one mention counts, by its place. Those of the first group count the same on a page of any length.
-TITLE, SECTION, KEYWORDS, OPENING = 2.0, 1.0, 1.5, 1.0
+TITLE, SITE_NAME, SLOGAN, KEYWORDS, OPENING = 3.0, 8.0, 1.0, 2.5, 1.0
 LEAD, HEADING, EMPHASIS, BODY, ALT, LISTED = 1.0, 1.0, 0.5, 1.0, 0.5, 0.3
 
 LEAD_WORDS = 60  # mentions this early count as OPENING and LEAD on top of BODY
@@ -27,7 +28,8 @@ WEIGHT_POWER = 0.75
 DECAY = 0.85
 CUT = 0.29  # the evidence needed when there is one guide word
 CUT_GROWTH = 0.6  # how that rises with the evidence the topic could give
-SQUARELY = 0.8  # a word of the top weight with this much evidence keeps a page by itself
+# A top word with this much evidence keeps a page whatever the other words. One mention in the title has it.
+SQUARELY = 0.58
 NEGATIVE_EFFECT = 2.0
 READ_CHARACTERS = 20_000  # of each place
 
@@ -99,7 +101,7 @@ class _Places:
 
     def __init__(self, page: Page) -> None:
         fields = (page.text, page.listed, page.headings, page.emphasis, page.alts)
-        labels = (page.title, page.full_title.replace(page.title, ""), page.keywords)
+        labels = (page.title, *names_and_rest(page.full_title, page.title), page.keywords)
         folded = [fold(field[:READ_CHARACTERS]) + _APART for field in fields + labels]
         self.text = "".join(folded)
         self._ends = list(accumulate(map(len, folded)))
@@ -107,7 +109,7 @@ class _Places:
         self._lead = len(folded[0]) * min(LEAD_WORDS / body, 1)
         length = 1 - LENGTH_EFFECT + LENGTH_EFFECT * max(body + LISTED * listed, FEWEST_WORDS) / USUAL_WORDS
         self._weights = [weight / length for weight in (BODY, LISTED, HEADING, EMPHASIS, ALT)]
-        self._weights += [TITLE, SECTION, KEYWORDS]
+        self._weights += [TITLE, SITE_NAME, SLOGAN, KEYWORDS]
         self._lead_weight = OPENING + LEAD / length
 
     def count(self, mentions: dict[int, float]) -> float:

@@ -1,3 +1,4 @@
+import random
 from dataclasses import replace
 
 import pytest
@@ -35,6 +36,32 @@ def test_fifty_words_neither_dilute_one_nor_add_up_by_chance():
     passing = " ".join(f"word{number}" for number in range(4))
     assert relevance(fifty, about("招生")) > 0.5
     assert 0 < relevance(fifty, replace(off(1), text=off(1).text * 3 + passing)) < 0.5
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_more_words_never_lose_a_page_that_is_squarely_about_a_top_word(seed):
+    draw = random.Random(seed)
+    word, weight = draw.choice(["推免", "量子计算", "volcano", "financial aid"]), draw.uniform(0.1, 10)
+    plain = replace(off(seed), text=off(seed).text * draw.randint(0, 20))
+    pages = [
+        replace(plain, title=f"2020 {word} 通知"),
+        replace(plain, full_title=f"{plain.title} - {word} - 某大学"),
+        replace(plain, text=f"{word}。" * 3 + plain.text),
+    ]
+    words = {word: weight}
+    for count in (0, 1, 3, 10, 200):
+        words |= {f"other{n}": draw.choice([weight, draw.uniform(0, weight)]) for n in range(count)}
+        longer = Topic(TopicSpec(words=words))
+        assert min(relevance(longer, page) for page in pages) > 0.5
+
+
+def test_a_site_named_for_the_topic_keeps_its_pages_but_a_slogan_does_not():
+    exams = topic("考试:3,招聘:3,报名")
+    named, slogan = (
+        relevance(exams, replace(off(1), full_title=f"{off(1).title}_{site}"))
+        for site in ("人事考试_某县人民政府", "某省注册会计师协会全国统一考试与行业新闻服务平台")
+    )
+    assert 0 < slogan < 0.5 < named
 
 
 def test_relevance_rises_with_each_mention_on_both_sides_of_the_cut():
