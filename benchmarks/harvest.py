@@ -8,7 +8,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from benchmarks.harvest_report import draw, table
+from benchmarks.harvest_report import draw, paces, table
 from benchmarks.harvest_sites import HOME, SUBJECTS, guide_words, university
 from benchmarks.harvest_tasks import Task, Web
 from focused.ranking import STRATEGIES
@@ -27,7 +27,11 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0, help="another number gives other sites")
     parser.add_argument("--samples", action="store_true", help="give sample pages instead of guide words")
     parser.add_argument("--curves", type=Path, metavar="SVG", help="draw the harvest curves")
+    parser.add_argument("--paces", action="store_true", help="compare the shipped settings with others")
     options = parser.parse_args()
+    if options.paces:
+        print(paces(tasks(options.seed).values(), STRATEGIES["learn"]))
+        return
     results = {
         name: {strategy: task.hits(make, options.samples) for strategy, make in STRATEGIES.items()}
         for name, task in tasks(options.seed).items()

@@ -13,7 +13,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from benchmarks.harvest_ablation import ablations
-from benchmarks.harvest_report import draw, table
+from benchmarks.harvest_report import draw, paces, table
 from benchmarks.harvest_tasks import Task, Web
 from focused.ranking import STRATEGIES
 
@@ -39,7 +39,12 @@ def main() -> None:
     what = parser.add_mutually_exclusive_group()
     what.add_argument("--ablate", action="store_true", help="run the learner without each part in turn")
     what.add_argument("--curves", type=Path, metavar="SVG", help="draw the harvest curves of each web")
+    what.add_argument("--paces", action="store_true", help="compare the shipped settings with others")
     options = parser.parse_args()
+    if options.paces:
+        tasks = read_tasks(options.webs, options.tasks, options.split)
+        print(paces((task for _, _, task in tasks), STRATEGIES["learn"]))
+        return
     makers = (
         ablations() if options.ablate else {name: STRATEGIES[name] for name in options.strategy or STRATEGIES}
     )

@@ -2,10 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from html import escape
 from itertools import accumulate
-from statistics import mean
+from statistics import mean, median
+
+from benchmarks.harvest_simulation import PACES
+from benchmarks.harvest_tasks import Maker, Task
 
 Results = Mapping[str, Mapping[str, list[bool]]]  # by task, then by strategy: whether each fetch was on topic
 
@@ -21,6 +25,17 @@ def table(results: Results) -> str:
         rows.append([task, str(len(runs[names[0]])), *(f"{mean(runs[name]):.2f}" for name in names)])
     rows.append(["**mean**", "", *(f"**{harvest(results, name):.3f}**" for name in names)])
     return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def paces(tasks: Iterable[Task], make: Maker) -> str:
+    """What waiting for better links gains in fetches, and costs in time."""
+    shares, rates = defaultdict(list), defaultdict(list)
+    for task in tasks:
+        for name, pace in PACES.items():
+            shares[name].append(mean(task.hits(make, pace=pace)))
+            rates[name].append(task.rate(make, pace))
+    rows = [f"| {name} | {mean(shares[name]):.3f} | {median(rates[name]):.0f} |" for name in PACES]
+    return "\n".join(["| pace | mean harvest | median on-topic pages a minute |", "|---|---:|---:|", *rows])
 
 
 def harvest(results: Results, strategy: str) -> float:

@@ -6,21 +6,23 @@ import json
 import lzma
 import re
 import tempfile
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from benchmarks.harvest_crawl import Crawl, Scope
+from benchmarks.harvest_simulation import SHIPPED, Pace, simulate
+from focused import urls
 from focused.errors import Unreadable
 from focused.extract import Reader
 from focused.ranking import Strategy
-from focused.records import Body, Page
+from focused.records import Body, Page, Via
 from focused.topic import Topic, dump_words, parse_spec
 
 SAMPLES = 10
+Maker = Callable[[Topic], Strategy]
 _TITLE = re.compile(r"<title[^>]*>(.*?)</title>", re.IGNORECASE | re.DOTALL)
 
 
@@ -81,24 +83,41 @@ class Task:
                 Path(folder, f"{number}.html").write_text(self.web.rows[url]["html"], encoding="utf-8")
             return Topic(parse_spec(f"[samples]\nrelevant = [{json.dumps(folder)}]"))
 
-    def hits(self, make: Callable[[Topic], Strategy], samples: bool = False) -> list[bool]:
+    def hits(self, make: Maker, samples: bool = False, pace: Pace = SHIPPED) -> list[bool]:
         """For each fetch within the budget, whether it landed on the topic."""
-        wanted, topic = set(self.wanted), self.topic(samples)
-        crawl = Crawl(make(topic), self.seeds, self.web.read, topic.observe)
-        hits = [url in wanted for url in islice(crawl, self.budget)]
+        hits = [hit for _, hit in islice(self._crawl(make, samples, pace), self.budget)]
         return hits + [False] * (self.budget - len(hits))
+
+    def rate(self, make: Maker, pace: Pace) -> float:
+        """On-topic pages a minute, until half of the topic is found or the crawl ends."""
+        found, seconds = 0, 0.0
+        for sent, hit in self._crawl(make, False, pace):
+            found, seconds = found + hit, sent
+            if found >= self.budget / 2:
+                break
+        return 60 * found / seconds
+
+    def _crawl(self, make: Maker, samples: bool, pace: Pace) -> Iterator[tuple[float, bool]]:
+        wanted, topic = set(self.wanted), self.topic(samples)
+        requests = simulate(topic, make(topic), self.seeds, self.web.read, pace)
+        return ((sent, url in wanted) for sent, url in requests)
 
 
 @lru_cache(1)
 def reachable(web: Web, seeds: tuple[str, ...]) -> set[str]:
-    scope = Scope(seeds)
     found, waiting = set(seeds), list(seeds)
     while waiting:
-        if page := web.read(waiting.pop()):
-            new = {mentions[0].url for _, mentions in scope.links(page).values()} - found
+        if (page := web.read(waiting.pop())) and not page.nofollow:
+            new = {
+                link.url for link in page.links if link.via != Via.MEDIA and _is_near(link.url, seeds)
+            } - found
             found |= new
             waiting += new
     return found
+
+
+def _is_near(url: str, seeds: tuple[str, ...]) -> bool:
+    return any(urls.registrable(urls.host(url)) == urls.registrable(urls.host(seed)) for seed in seeds)
 
 
 def _caption(row: Mapping[str, Any]) -> str:

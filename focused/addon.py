@@ -42,6 +42,7 @@ SUITE: dict[str, dict[str, Any]] = {
 # For the topic spider, whose frontier does the work of the components that are turned off.
 TOPIC_COMPONENTS: dict[str, dict[str, Any]] = {
     "DOWNLOADER_MIDDLEWARES": {
+        f"{_OURS}.replay.ReplayMiddleware": 10,
         f"{_OURS}.search.SubmissionMiddleware": 150,
         f"{_OURS}.login.LoginMiddleware": 560,  # It reads answers, so they must be unpacked first.
     }

@@ -38,6 +38,9 @@ COMMANDS_MODULE = "focused.commands"
 # FOCUSED_MAX_PAGES = 0
 # FOCUSED_MAX_BYTES = 0
 
+# End once little more is to be found. The job can still be resumed.
+# FOCUSED_STOP_WHEN_DRY = False
+
 # --- Politeness -----------------------------------------------------------------------------------
 # Set USER_AGENT to one that says who you are, and how a site's owner can reach you.
 # Seconds between requests to one host. A site's Crawl-delay, or its slowness, lengthens it.
@@ -45,6 +48,10 @@ COMMANDS_MODULE = "focused.commands"
 # AUTOTHROTTLE_ENABLED = True
 # CONCURRENT_REQUESTS_PER_DOMAIN = 2
 # CONCURRENT_REQUESTS = 32
+# A connection stays idle while much better links wait on their host's delay. True uses every
+# connection, which takes less time and many more fetches.
+# FOCUSED_FILL_CONNECTIONS = False
+
 # Bytes a second, such as "2MB". 0 is no limit.
 # FOCUSED_BANDWIDTH = 0
 

@@ -32,7 +32,7 @@ class Crew:
         self._store, self._frontier, self._model = store, frontier, model
         self._claims = Claims(store.database)
         self._held: dict[str, float] = {}  # when each claim was last confirmed
-        self._aside_by_others: set[str] = set()
+        self._others: dict[str, tuple[str, float]] = {}
         self._own: deque[int] = deque(maxlen=_OWN_REMEMBERED)
         self._last_lesson = store.visits.last_id()
         self._next_look = 0.0
@@ -106,14 +106,17 @@ class Crew:
             for key, host, priority, is_anothers in waiting
             if not (is_anothers or frontier.will_retry(key))
         )
-        for name in self._aside_by_others - others.keys():
-            frontier.hosts[name].aside = ""
-        self._aside_by_others = {name for name, trouble in others.items() if trouble}
-        for name, trouble in others.items():
-            frontier.hosts[name].aside = trouble
-            frontier.hosts[name].hold(frontier.clock() + _ASK_AGAIN, ANOTHER_WORKER)
+        for name in self._others.keys() - others.keys():
+            frontier.hosts[name].elsewhere_for = 0.0
+            if self._others[name][0]:
+                frontier.hosts[name].aside = ""
+        self._others = others
+        for name, (trouble, rest) in others.items():
+            host = frontier.hosts[name]
+            host.aside, host.elsewhere_for = trouble, rest
+            host.hold(frontier.clock() + _ASK_AGAIN, ANOTHER_WORKER)
         frontier.reload()
-        return any(others.get(host) == "" for _, host, _, _ in waiting)
+        return any(host in others and not others[host][0] for _, host, _, _ in waiting)
 
     def _learn_from_others(self) -> None:
         """Take only the latest fetches of other workers, so that the cost does not grow with the crew."""

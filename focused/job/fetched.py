@@ -27,6 +27,7 @@ SETTINGS = frozenset(
         "FOCUSED_PATH_DEPTH",
         "FOCUSED_MAX_PAGES",
         "FOCUSED_MAX_BYTES",
+        "FOCUSED_STOP_WHEN_DRY",
         "DEPTH_LIMIT",
         "CLOSESPIDER_PAGECOUNT",
         "CLOSESPIDER_ITEMCOUNT",

@@ -9,10 +9,12 @@ from __future__ import annotations
 import heapq
 import math
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
+from focused.job.focus import Focus
 from focused.job.pacing import Host, Hosts
 from focused.job.retries import Retries, Retry, in_order
 from focused.ranking.strategy import URGENT, Strategy
@@ -20,6 +22,7 @@ from focused.records import Queued
 from focused.store import Store
 from focused.store.links import Entry, State
 
+_REVISITED_HOSTS_ASKED = 256
 _SWEEP_SPAN = 8  # rows that a sweep may pass over for each link asked for
 
 Bound = tuple[float, int]  # minus the priority, then the order found: the least is the best
@@ -33,6 +36,7 @@ class Lease:
     url: str
     entry: Entry | None
     previous_start: float | None
+    priority: float = -math.inf  # as the strategy saw it, unless it was urgent
 
 
 class Frontier:
@@ -50,6 +54,10 @@ class Frontier:
         self._wakes: dict[str, float] = {}
         self._retries = Retries()
         self._position = 0
+        self._resting: set[str] = set()  # hosts that have left `_ready`, and may be worth waiting for
+        self.focus: Focus | None = None  # None fills every connection
+        self.awaited: Host | None = None  # the host for whose better links the last lease was declined
+        self.revisits: Counter[str] = Counter()  # by host; the user asked for them, so they never wait
         self.claim: Callable[[Host], bool] | None = None  # on a shared job, takes a host for this worker
         if not store.shared:
             self._links.move([link.key for link in self._links.aside(State.WAITING)], State.QUEUED)
@@ -81,16 +89,17 @@ class Frontier:
     def lease(self) -> Lease | None:
         now = self.clock()
         self._wake(now)
-        lease = self._take_stored(now, URGENT)
-        if lease is None and self._top(now):
-            lease = self._take_picked(now) or self._take_stored(now, -math.inf)
+        self.awaited = None
+        lease = self._take_stored(now, URGENT) or (self._take_worthy(now) if self._top(now) else None)
         if lease:
-            lease.host.active += 1
             lease.host.last_start = now
-            self.leases.add(lease)
-            if lease.entry:
-                self._leased.add(lease.entry.key)
-                self.strategy.leased(lease.entry.key)
+            self._hand_out(lease)
+        return lease
+
+    def lease_link(self, entry: Entry) -> Lease:
+        """For a link whose answer is already at hand, so that its host is not asked."""
+        host = self.hosts[entry.host]
+        self._hand_out(lease := Lease(host, entry.url, entry, host.last_start))
         return lease
 
     def release(self, lease: Lease, used: bool = True) -> None:
@@ -153,6 +162,15 @@ class Frontier:
                 waits[name] = wait
         return dict(sorted(waits.items(), key=lambda wait: wait[1])[:most])
 
+    def _hand_out(self, lease: Lease) -> None:
+        lease.host.active += 1
+        self.leases.add(lease)
+        if entry := lease.entry:
+            self._leased.add(entry.key)
+            self.strategy.leased(entry.key)
+            if entry.visited and (left := self.revisits.pop(entry.host, 1) - 1):
+                self.revisits[entry.host] = left
+
     def _enter(self, host: str) -> None:
         bound = self._bounds[host]
         if self._in_ready.get(host) != bound:
@@ -183,6 +201,8 @@ class Frontier:
                 if seconds <= 0 and not host.full:
                     return bound, name
                 del self._in_ready[name]
+                if self.focus:
+                    self._resting.add(name)
                 if seconds > 0 and now + seconds < self._wakes.get(name, math.inf):
                     self._wakes[name] = now + seconds
                     heapq.heappush(self._sleeping, (now + seconds, name))
@@ -204,6 +224,50 @@ class Frontier:
         self._enter(host.name)
         return key
 
+    def _take_worthy(self, now: float) -> Lease | None:
+        """The best link of a ready host, unless much better ones are about to have their turn."""
+        focus, scale = self.focus, self.strategy.scale
+        lease = self._take_picked(now) or self._take_stored(now, -math.inf)
+        if not (focus and scale and lease and lease.entry):
+            return lease
+        explores = False
+        if lease.priority < scale.sure and not lease.entry.visited:
+            flying = [each for each in self.leases if focus.is_worth_waiting_for(each.host, now)]
+            offers = [(each.priority, each.host) for each in flying] + self._best_resting(focus, now)
+            best, host = max(offers, key=lambda offer: offer[0], default=(-math.inf, None))
+            explores = lease.priority < focus.least(scale, best, len(flying))
+            if explores and not focus.may_explore(len(flying)):
+                self.awaited = host
+                return self._take_revisit(now)
+        focus.count(explores)
+        return lease
+
+    def _best_resting(self, focus: Focus, now: float) -> list[tuple[float, Host]]:
+        """The priority and host of the best link that is worth waiting for, if there is one."""
+
+        def is_near(name: str) -> bool:
+            return focus.is_worth_waiting_for(self.hosts[name], now)
+
+        self._resting = {
+            name
+            for name in self._resting
+            if name in self._bounds and name not in self._in_ready and is_near(name)
+        }
+        if picked := self._pick(is_near):
+            return [(picked[1], self.hosts[picked[0].host])]
+        bounds = ((-self._bounds[name][0], self.hosts[name]) for name in self._resting)
+        return [bound for bound in bounds if bound[0] < URGENT]
+
+    def _take_revisit(self, now: float) -> Lease | None:
+        for name in list(islice(self.revisits, _REVISITED_HOSTS_ASKED)):
+            if self._is_ready(name, now):
+                entry = self._links.get(self._links.revisit_of(name, self._leased))
+                if entry is None:
+                    del self.revisits[name]
+                elif self._is_ours(host := self.hosts[name]) and self._links.queued([entry.key]):
+                    return Lease(host, entry.url, entry, host.last_start)
+        return None
+
     def _take_stored(self, now: float, at_least: float) -> Lease | None:
         while (top := self._top(now)) and -top[0][0] >= at_least:
             host = self.hosts[top[1]]
@@ -217,26 +281,32 @@ class Frontier:
                     return Lease(host, trial.url, trial, host.last_start)
                 return Lease(host, host.probe, None, host.last_start)
             if (entry := self._links.get(key)) and entry.state == State.QUEUED:
-                return Lease(host, entry.url, entry, host.last_start)
+                priority = entry.priority if entry.priority < URGENT else -math.inf
+                return Lease(host, entry.url, entry, host.last_start, priority)
         return None
+
+    def _take_picked(self, now: float) -> Lease | None:
+        while picked := self._pick(lambda name: self._is_ready(name, now)):
+            entry, host = picked[0], self.hosts[picked[0].host]
+            # Asked again, since the worker that had the host may have fetched it meanwhile.
+            if self.claim is None or (self.claim(host) and self._links.queued([entry.key])):
+                return Lease(host, entry.url, entry, host.last_start, picked[1])
+        return None
+
+    def _pick(self, among: Callable[[str], bool]) -> tuple[Entry, float] | None:
+        while picked := self.strategy.pick(among):
+            entry = self._links.get(picked[0])
+            if entry and entry.state == State.QUEUED and entry.key not in self._leased:
+                return entry, picked[1]
+            self.strategy.skipped(picked[0])
+        return None
+
+    def _is_ready(self, name: str, now: float) -> bool:
+        host = self.hosts[name]
+        return not host.full and not host.probe and host.wait(now)[0] <= 0
 
     def _is_ours(self, host: Host) -> bool:
         return self.claim is None or self.claim(host)
-
-    def _take_picked(self, now: float) -> Lease | None:
-        def ready(name: str) -> bool:
-            host = self.hosts[name]
-            return not host.full and not host.probe and host.wait(now)[0] <= 0
-
-        while (key := self.strategy.pick(ready)) is not None:
-            entry = self._links.get(key)
-            if entry and entry.state == State.QUEUED and self.claim:
-                # Read again, since the worker that had the host may have fetched it meanwhile.
-                entry = self._links.get(key) if self.claim(self.hosts[entry.host]) else None
-            if entry and entry.state == State.QUEUED and key not in self._leased:
-                host = self.hosts[entry.host]
-                return Lease(host, entry.url, entry, host.last_start)
-        return None
 
     # The queue as a strategy sees it.
 

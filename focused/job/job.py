@@ -9,10 +9,11 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import TypeVar
 
-from focused.job import reviews
+from focused.job import outlook, reviews
 from focused.job.crew import Crew
 from focused.job.fallbacks import Fallbacks
 from focused.job.faults import Faults
+from focused.job.focus import Focus
 from focused.job.folder import FINISHED, JobFolder
 from focused.job.frontier import Frontier, Lease
 from focused.job.gate import Gate
@@ -42,6 +43,7 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 _SAVE_INTERVAL = 10.0
+_FETCHES_BETWEEN_OUTLOOKS = 20
 _TRIES_AT_A_COMMIT = 5
 _REFUSALS_AT_ONCE = 200  # then the event loop gets a turn
 _QUOTA_WAIT = 0.2  # for the links in flight, which may yet be refused and leave room
@@ -81,6 +83,8 @@ class Job:
         self._fallbacks = Fallbacks(store, self._linker)
         self._faults = Faults(store, self.frontier, self.health, self._ledger, self._fallbacks, self._recrawl)
         self._saved = time.monotonic()
+        # A job that ran dry gets a fresh chance when it is resumed.
+        self._next_outlook = store.tallies().get("fetched", 0) + outlook.FEWEST_FETCHES
         self._crew = Crew(store, self.frontier, self.model) if store.shared else None
         self.frontier.claim = self._crew.claim if self._crew else None
 
@@ -105,9 +109,16 @@ class Job:
                 if self.plan.recrawl and (count := self._recrawl.begin(self.plan.recrawl)) is not None:
                     self.notify(f"recrawl={self.plan.recrawl}: {count:,} addresses will be fetched again.")
                 self._steering.obey()
+                self.refocus()
                 self.frontier.reload()
                 self.model.strategy.upkeep(self.frontier)
                 self.started = True
+
+    def refocus(self) -> None:
+        """Where every page is wanted, no link is worth waiting for."""
+        wants_all = not self.options.threshold or self.plan.spec.by_rules or self.options.fill_connections
+        fetched = self.store.tallies().get("fetched", 0)
+        self.frontier.focus = None if wants_all else Focus(self.scrapy.download_delay, fetched)
 
     def notify(self, message: str, level: int = logging.INFO) -> None:
         logger.log(level, "%s", message)
@@ -121,6 +132,14 @@ class Job:
         with self.store.transaction():
             self._linker.seed(addresses)
             self._fallbacks.add(seeds)
+
+    def lease_sample(self, url: str) -> Lease | None:
+        """Take in a relevant sample that has been fetched, unless a limit that the user stated refuses it."""
+        refusal = self.gate.refusal(url, 0, "")
+        if refusal and (refusal.rule != "domain" or self.options.domains):
+            return None
+        entry = self._commit(lambda: self._linker.sample(url))
+        return self.frontier.lease_link(entry) if entry and not self.frontier.is_leased(entry.key) else None
 
     def lease(self) -> Lease | None:
         """The next request to make, if one may start now."""
@@ -190,6 +209,8 @@ class Job:
             self._steering.obey()
             if self.plan.recrawl == "continuous" and self._recrawl.queue_due():
                 self.model.strategy.upkeep(self.frontier)
+            if self.options.stop_when_dry and self._has_run_dry():
+                self.stopping = self.stopping or outlook.DRY
             if self.model.taught or time.monotonic() - self._saved > _SAVE_INTERVAL:
                 self.model.save()
                 self._saved = time.monotonic()
@@ -219,6 +240,14 @@ class Job:
         state = "failed" if self.failure else FINISHED if reason == FINISHED else "stopped"
         links_left = state != FINISHED or self.store.links.any_left()
         self.folder.note_state(state=state, reason=self.failure or reason, resumable=links_left)
+
+    def _has_run_dry(self) -> bool:
+        fetched = self.store.tallies().get("fetched", 0)
+        has_revisits = any(not self.frontier.hosts[host].aside for host in self.frontier.revisits)
+        if fetched < self._next_outlook or has_revisits or self.plan.recrawl == "continuous":
+            return False
+        self._next_outlook = fetched + _FETCHES_BETWEEN_OUTLOOKS
+        return outlook.outlook_of(self.store).verdict == outlook.DRY
 
     def _may_lease(self) -> bool:
         in_flight = len(self.frontier.leases)

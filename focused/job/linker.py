@@ -32,6 +32,17 @@ class Linker:
             [Entry(key := urls.key(url), url, urls.host(url), 0, via=Via.SEED, seed=key) for url in addresses]
         )
 
+    def sample(self, url: str) -> Entry | None:
+        """Queue it, unless it has been fetched. It is no seed: the ranking learns from where it lies."""
+        key = urls.key(url)
+        if (old := self._links.get(key)) is None:
+            self._add([Entry(key, url, urls.host(url), 1, URGENT, via=Via.SEED, seed=key)])
+        elif old.visited:
+            return None
+        else:
+            self._links.move([key], State.QUEUED)
+        return self._links.get(key)
+
     def redirect(self, source: Entry, url: str) -> int:
         """The target stands in for its source: it takes its depth, anchor and referrer, and goes next."""
         target = source._replace(key=urls.key(url), url=url, host=urls.host(url), visited=0, trap=None)

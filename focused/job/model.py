@@ -25,13 +25,14 @@ def marked_verdict(relevant: bool) -> Verdict:
 
 def stored_strategy(store: Store) -> Strategy:
     """The strategy as last saved. It needs none of the topic's files, which may have moved."""
-    about = store.notes.read(_ABOUT, {})
-    strategy = make_strategy(
-        about.get("strategy", "best-first"), Topic(TopicSpec(words=about.get("words", {})))
-    )
+    strategy = make_strategy(stored_strategy_name(store), Topic(TopicSpec(words=stored_words(store))))
     if state := store.notes.read_bytes(_STRATEGY):
         strategy.restore(state)
     return strategy
+
+
+def stored_strategy_name(store: Store) -> str:
+    return store.notes.read(_ABOUT, {}).get("strategy", "best-first")
 
 
 def stored_threshold(store: Store) -> float | None:

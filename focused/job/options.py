@@ -87,6 +87,8 @@ class Options:
     max_pages: int = option(0, values.whole())
     max_bytes: int = option(0, values.size)
     bandwidth: int = option(0, values.size)
+    stop_when_dry: bool = option(False, values.flag)
+    fill_connections: bool = option(False, values.flag)
     patience: float = option(600.0, values.duration)
     revisit: float = option(86400.0, values.duration)
 

@@ -32,6 +32,7 @@ class Host:
     failed_at: float = 0.0
     probe: str | None = None  # to be asked for before any link, to learn whether the host is up
     trial: int | None = None  # a link that takes the probe's next turn, in case only that page is broken
+    elsewhere_for: float = 0.0  # the rest that another worker, which holds it, must give it
     aside: str = ""  # why the crawl may end without it
 
     @property

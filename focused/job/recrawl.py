@@ -25,7 +25,8 @@ class Recrawl:
         """Start a round and return its size, or None if an interrupted round is resumed instead."""
         self._continuous = mode == "continuous"
         if self._store.notes.read(_ROUND) == mode and not self._continuous:
-            self._resumed_at = sum(self._store.links.count_revisits().values()) if mode == "new" else None
+            self._frontier.revisits.update(left := self._store.links.count_revisits())
+            self._resumed_at = sum(left.values()) if mode == "new" else None
             return None
         with self._store.transaction():
             self._store.notes.write(_ROUND, mode)
@@ -78,6 +79,7 @@ class Recrawl:
                 if each.state in (State.DONE, State.FAILED)
             ]
             self._frontier.requeue((link.key, link.host, link.priority) for link in links)
+        self._frontier.revisits.update(link.host for link in links if link.visited)
         return len(links)
 
     def _reschedule(self) -> None:

@@ -82,6 +82,8 @@ class Watch:
         job, now = self._job, self._job.frontier.clock()
         if job.paused or not job.started:
             return "paused" if job.paused else "reading the samples"
+        if (host := job.frontier.awaited) and not host.active:
+            return f"waiting for {host.name}, whose links are better than those of the free hosts"
         if job.frontier.leases:
             host = max((lease.host for lease in job.frontier.leases), key=lambda host: host.last_start or 0)
             seconds = now - (host.last_start or now)

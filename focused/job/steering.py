@@ -92,6 +92,7 @@ class Steering:
     def _threshold(self, threshold: float) -> None:
         self._job.gate.options = replace(self._job.options, threshold=threshold)
         self._job.model.threshold = threshold
+        self._job.refocus()
         self._note(threshold={"value": threshold, "instead of": self._stated["threshold"]})
         reviews.review_model(self._job)
         reviews.review_limits(self._job)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from focused.ranking.mentions import address_promise, anchor_promise, context_promise, stands_in
-from focused.ranking.strategy import Strategy
+from focused.ranking.strategy import Scale, Strategy
 from focused.records import Link, Page, Queued, Ranked, Region, Sighting, Verdict
 
 
@@ -34,6 +34,8 @@ _LEAST_GAIN = 0.01  # a smaller rise is not worth a write
 
 class BestFirst(Strategy):
     """A link is as good as its best mention."""
+
+    scale = Scale(margin=0.1, sure=0.8, likely=0.3)
 
     def rank(
         self, source: Queued, page: Page, verdict: Verdict, sightings: Sequence[Sighting]

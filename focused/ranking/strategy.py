@@ -3,11 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from focused.records import Link, Page, Queued, Ranked, Sighting, Verdict
 
 URGENT = 1e9  # the stored priority of seeds and of redirects' targets, which no strategy may lower
+
+
+class Scale(NamedTuple):
+    """What the priorities of a strategy mean, if they predict how a fetch will turn out."""
+
+    margin: float  # a link this far below another is about as good
+    sure: float  # a link of this priority is worth a fetch, whatever else is queued
+    likely: float  # a link of this priority is a reason to go on
 
 
 class Guide(Protocol):
@@ -39,6 +47,8 @@ class Queue(Protocol):
 class Strategy:
     """Decides the order of fetches. Evidence may be empty, or another strategy's, wherever it is read."""
 
+    scale: Scale | None = None  # Without one, the frontier never waits for a better link.
+
     def __init__(self, topic: Guide) -> None:
         self.topic = topic
 
@@ -54,9 +64,12 @@ class Strategy:
     def missed(self, source: Queued) -> None:
         """`source` was fetched for nothing: it failed, was unreadable, or repeats a kept page."""
 
-    def pick(self, ready: Callable[[str], bool]) -> int | None:
-        """The key to fetch next among hosts that are ready, or None to go by stored priorities."""
+    def pick(self, among: Callable[[str], bool]) -> tuple[int, float] | None:
+        """Key and priority of the best link on these hosts, or None to go by stored priorities."""
         return None
+
+    def skipped(self, key: int) -> None:
+        """The link that was picked is not queued."""
 
     def leased(self, key: int) -> None:
         """The frontier handed this link out, by whichever route."""

@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from focused.job.job import Job
 from focused.job.keeper import OFF_TOPIC
+from focused.job.outlook import DOUBTFUL, DRY, outlook_of
 from focused.job.status import queued
 from focused.reports.fields import failing_fields
 from focused.reports.wording import RULES, by_rule, printable
@@ -18,6 +19,7 @@ _HOSTS_SHOWN = _ADVICE_SHOWN = 3
 _ENDINGS = {
     "finished": "Finished: there is nothing left to fetch.",
     "shutdown": "Stopped on request.",
+    DRY: "Stopped: the topic has run dry, and FOCUSED_STOP_WHEN_DRY is on.",
     "store": "Stopped: the job cannot be written.",
     "max_pages": "Stopped: the job has fetched FOCUSED_MAX_PAGES pages. Raise it to go on.",
     "max_bytes": "Stopped: the job has fetched FOCUSED_MAX_BYTES. Raise it to go on.",
@@ -77,8 +79,15 @@ def _lines(job: Job, reason: str) -> Iterator[str]:
     elif dropped or stopped:
         yield from _advice(job, dropped + stopped)
     yield f"The job is in {path}."
-    if left and not reason.startswith("max_"):
-        yield "Run the same command again to go on."
+    if left:
+        outlook = outlook_of(job.store)
+        yield f"{outlook}."
+        if outlook.verdict in (DRY, DOUBTFUL):
+            yield "Seeds nearer to the topic, or more guide words, may help more than fetching on."
+        if outlook.verdict != DRY and not reason.startswith("max_"):
+            yield "Run the same command again to go on."
+        elif not reason.startswith("max_"):
+            yield "The same command resumes the job all the same."
     if kept:
         yield f"To get its pages: scrapy export {path} -O pages.jsonl"
 

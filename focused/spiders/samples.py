@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from scrapy import Request
 from scrapy.crawler import Crawler
+from scrapy.http import Response
 
 from focused import urls
 from focused.downloadermiddlewares.base import SAMPLE, Refused
@@ -14,7 +15,7 @@ from focused.records import Page
 _MOST_REDIRECTS = 10
 
 
-async def fetch_sample(crawler: Crawler, address: str) -> Page:
+async def fetch_sample(crawler: Crawler, address: str) -> tuple[Response, Page]:
     """robots.txt and FOCUSED_NETWORKS hold, but not the crawl's other limits: the user chose this page."""
     url = urls.resolve(address)
     named = url and urls.host(url)
@@ -25,7 +26,7 @@ async def fetch_sample(crawler: Crawler, address: str) -> Page:
             request = Request(url, meta={"verbatim_url": True, SAMPLE: named})
             response = await crawler.engine.download_async(request)
             if response.status in READABLE:
-                return await Reading.of(crawler).page(request, response)
+                return response, await Reading.of(crawler).page(request, response)
             if not (300 <= response.status < 400 and (location := response.headers.get("Location"))):
                 raise InputError(f"the sample cannot be fetched: HTTP {response.status}", address)
             url = urls.resolve_location(location, url)

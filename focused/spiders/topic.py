@@ -12,8 +12,10 @@ from scrapy.exceptions import CloseSpider, IgnoreRequest, NotConfigured
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
+from focused import urls
 from focused.addon import configure_topic_spider
-from focused.downloadermiddlewares.base import ROBOTS, Refused
+from focused.downloadermiddlewares.base import ROBOTS, SAMPLE, Refused
+from focused.downloadermiddlewares.replay import REPLAY
 from focused.downloadermiddlewares.robots import RobotsUnreachable
 from focused.errors import InputError, Unreadable
 from focused.job.frontier import Lease
@@ -49,16 +51,21 @@ class TopicSpider(Spider):
 
     async def start(self) -> AsyncIterator[Any]:
         """Fetch the samples that are addresses, then open the frontier, from which all requests come."""
-        spec, model = self.job.plan.spec, self.job.model
+        spec, model, relevant = self.job.plan.spec, self.job.model, {}
         try:
             for url in spec.addresses if model.is_new_topic else ():
-                model.teach(await fetch_sample(self.crawler, url), url in spec.relevant)
+                response, page = await fetch_sample(self.crawler, url)
+                model.teach(page, url in spec.relevant)
+                if url in spec.relevant:
+                    relevant[urls.key(response.url)] = response
         except InputError as error:
             self.job.failure = str(InputError(str(error), spec.source, spec.line_of("samples")))
             raise CloseSpider("bad_sample") from None
         self.job.start()
-        return
-        yield  # Scrapy requires a generator.
+        for lease in [lease for each in relevant.values() if (lease := self.job.lease_sample(each.url))]:
+            request = self.request_for(lease)
+            request.meta.update({SAMPLE: lease.host.name, REPLAY: relevant[urls.key(lease.url)]})
+            yield request
 
     def request_for(self, lease: Lease) -> Request:
         entry, headers = lease.entry, {}

@@ -48,13 +48,14 @@ class Claims:
         )
         return {host for (host,) in rows}
 
-    def of_others(self) -> dict[str, str]:
-        """The hosts that other workers hold, and why, if they have set one aside."""
-        return dict(
-            self._db.rows(
-                f"SELECT host, trouble FROM hosts WHERE worker != ? AND NOT ({self._lapsed})", self._me
-            )
+    def of_others(self) -> dict[str, tuple[str, float]]:
+        """The hosts that other workers hold: why, if they have set one aside, and how long it must rest."""
+        rows = self._db.rows(
+            f"SELECT host, trouble, claimed_until - {_NOW} - {LEASE} FROM hosts "
+            f"WHERE worker != ? AND NOT ({self._lapsed})",
+            self._me,
         )
+        return {host: (trouble, rest) for host, trouble, rest in rows}
 
     def waiting(self) -> list[tuple[int, str, float, bool]]:
         """Key, host and priority of each link that awaits a retry, and whether another holds its host."""

@@ -24,6 +24,9 @@ class Hosts:
         sql = f"SELECT {', '.join(HostRecord._fields)} FROM hosts ORDER BY fetched DESC, host"
         return list(map(HostRecord._make, self._db.rows(sql)))
 
+    def count_fetched(self) -> int:
+        return self._db.value("SELECT count(*) FROM hosts WHERE fetched > 0")
+
     def count(self, host: str, kept: bool, size: int) -> None:
         self._db.run(
             "UPDATE hosts SET fetched = fetched + 1, kept = kept + ?, bytes = bytes + ?, trouble = '' "

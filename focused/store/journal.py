@@ -5,6 +5,8 @@ from __future__ import annotations
 from focused.records import Event
 from focused.store.database import Database
 
+_ROWS_FOR_AN_ANSWER = 10  # at most, or a job of refusals and revisits would be read to its start
+
 
 class Journal:
     def __init__(self, database: Database) -> None:
@@ -21,3 +23,12 @@ class Journal:
             )
             if reply:
                 self._db.counts.update({"fetched": 1, "bytes": size, f"status/{status}": 1})
+
+    def latest_outcomes(self, count: int) -> list[str]:
+        """Of the last answers, the latest first. A revisit that found no change says nothing of the topic."""
+        rows = self._db.rows(
+            "SELECT outcome FROM journal WHERE id > (SELECT max(id) FROM journal) - ? "
+            "AND status > 0 AND outcome != 'unchanged' ORDER BY id DESC LIMIT ?",
+            *(_ROWS_FOR_AN_ANSWER * count, count),
+        )
+        return [outcome for (outcome,) in rows]

@@ -168,6 +168,15 @@ class Links:
             *(host, count),
         )
 
+    def revisit_of(self, host: str, but: Collection[int]) -> int | None:
+        """The key of a host's best queued link that has been fetched before."""
+        rows = self._db.rows(
+            "SELECT key FROM links WHERE state = 0 AND host = ? AND visited = 1 "
+            "ORDER BY priority DESC, id LIMIT ?",
+            *(host, len(but) + 1),
+        )
+        return next((key for (key,) in rows if key not in but), None)
+
     def heads(self) -> list[tuple[str, float]]:
         """The best priority of each host that has a queued link: one index look-up a host."""
         rows = self._db.rows(
@@ -201,6 +210,14 @@ class Links:
             "SELECT count(*) FROM links WHERE state = 0 AND priority >= ? "
             "AND (priority > ? OR id < (SELECT id FROM links WHERE key = ?))",
             *(entry.priority, entry.priority, entry.key),
+        )
+
+    def count_above(self, priority: float, most: int) -> int:
+        """Queued links of at least this priority, on hosts that are not set aside."""
+        return self._db.value(
+            "SELECT count(*) FROM (SELECT host FROM links WHERE state = 0 AND priority >= ? "
+            "ORDER BY priority DESC LIMIT ?) AS best JOIN hosts USING (host) WHERE trouble = ''",
+            *(priority, most),
         )
 
     def queued_by_host(self) -> dict[str, int]:

@@ -41,6 +41,7 @@ LIMITS: dict[str, tuple[str, Callable[[Any], Any]]] = {
     "threshold": ("FOCUSED_THRESHOLD", values.number(0, 1)),
     "domains": ("FOCUSED_DOMAINS", _domains),
     "depth": ("DEPTH_LIMIT", fields.whole(0, _LARGEST)),
+    "stop_when_dry": ("FOCUSED_STOP_WHEN_DRY", values.flag),
     "page_limit": ("CLOSESPIDER_PAGECOUNT", fields.whole(0, _LARGEST)),
 }
 

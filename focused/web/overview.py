@@ -8,6 +8,7 @@ from focused.errors import InputError
 from focused.job.checkpoints import Checkpoints
 from focused.job.folder import JobFolder, timestamp
 from focused.job.model import marks, stored_threshold, stored_words
+from focused.job.outlook import outlook_of
 from focused.job.status import queued
 from focused.job.steering import steered
 from focused.reports.wording import by_rule
@@ -65,6 +66,7 @@ def detail(name: str, folder: JobFolder, store: Store) -> dict[str, Any]:
         | _topic(store)
         | {
             "idle": now.status.idle if now.status else "",
+            "outlook": str(outlook_of(store)) if queued(tallies) else "",
             "statuses": {
                 name.removeprefix(_STATUS): count
                 for name, count in sorted(tallies.items())

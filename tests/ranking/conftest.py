@@ -2,10 +2,10 @@ from itertools import islice
 
 import pytest
 
-from benchmarks.harvest_crawl import Crawl
 from focused import urls
 from focused.records import Link, Page, Queued, Sighting, Verdict
 from focused.topic import Topic, TopicSpec
+from tests.support.memory_crawl import Crawl
 
 
 class Site:

@@ -3,9 +3,9 @@ import struct
 import numpy as np
 import pytest
 
-from benchmarks.harvest_crawl import MemoryQueue
 from focused.ranking import pagerank as module
 from focused.ranking.pagerank import DAMPING, PageRank, jump, pagerank
+from tests.support.memory_crawl import MemoryQueue
 
 
 def row(key, relevance, *links):

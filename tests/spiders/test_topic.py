@@ -206,11 +206,27 @@ def test_the_topic_may_come_from_the_seeds_or_from_sample_addresses(web, job):
         {"/s": redirect("/t"), "/t": page("联赛战报", football * 3)}, "samples.test", "127.0.0.2"
     )
     job.crawl(topic=f'[samples]\nrelevant = ["{elsewhere.url("/s")}"]', JOBDIR=job.root / "second")
-    assert set(job.kept) == {"/b"}
+    assert set(job.kept) == {"/b", "/t"} and elsewhere.paths == ["/s", "/t"]
     job.crawl(
         topic=f'[samples]\nrelevant = ["{elsewhere.url("/none")}"]', JOBDIR=job.root / "third", ok=False
     )
     assert job.run.code == 1 and "/none: the sample cannot be fetched: HTTP 404" in job.run.last_line
+
+
+def test_sample_addresses_lead_to_their_siblings_before_the_seeds_links(web, job):
+    staff = {f"/staff/{n}.htm": on(n, [("/staff/", "返回")]) for n in range(8)}
+    dull = {f"/news/{n}.htm": off(n) for n in range(40)}
+    site = web.serve(staff | dull | {"/staff/": off("list", list(staff)), "/": off("/", list(dull))})
+    samples = [site.url(f"/staff/{n}.htm") for n in range(3)]
+    job.crawl(site.url(), topic=f"[samples]\nrelevant = {samples!r}", FOCUSED_MAX_PAGES=16, **ONE_BY_ONE)
+    assert set(site.paths[:10]) == {*staff, "/", "/staff/"} and len(site.paths) == len(set(site.paths))
+    assert set(job.kept) >= set(list(staff)[:3])
+
+
+def test_a_sample_that_a_stated_limit_refuses_is_not_kept(web, job):
+    site = web.serve({"/": on("/"), "/sample": on("s")})
+    job.crawl(site.url(), topic=f"[samples]\nrelevant = ['{site.url('/sample')}']", FOCUSED_DENY="sample")
+    assert set(job.kept) == {"/"}
 
 
 def test_media_are_judged_by_their_words_and_never_downloaded(web, job):

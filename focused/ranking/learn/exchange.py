@@ -27,8 +27,8 @@ class Exchange:
         self._allowance = math.inf
         self._declined: dict[int, None] = {}
 
-    def offered(self, key: int) -> None:
-        """Unless it is now leased, this link was being held back, and may be released at any time."""
+    def skipped(self, key: int) -> None:
+        """This link was being held back, and may be released at any time."""
         self._declined[key] = None
         if len(self._declined) > MOST_DECLINED:
             del self._declined[next(iter(self._declined))]

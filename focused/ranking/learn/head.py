@@ -69,20 +69,18 @@ class Head:
             if self._scores is not None:
                 self._scores[place] = -math.inf
 
-    def take(self, ready: Callable[[str], bool]) -> int | None:
-        """Remove the best link of a ready host, unless the frontier probably holds a better one."""
+    def best(self, among: Callable[[str], bool]) -> tuple[int, float] | None:
+        """Key and score of the best link on these hosts, unless the frontier probably holds a better one."""
         if not self._places:
             return None
         scores, hosts, names = self._current(), self._entries["host"][: self._end], list(self._hosts)
         place = int(scores.argmax())
-        if not ready(names[hosts[place]]):
-            host = next((host for host in self._hosts_by_score() if ready(names[host])), None)
+        if not among(names[hosts[place]]):
+            host = next((host for host in self._hosts_by_score() if among(names[host])), None)
             if host is None:
                 return None
             place = int(np.where(hosts == host, scores, -math.inf).argmax())
-        key = int(self._entries["key"][place])
-        self.discard(key)
-        return key
+        return int(self._entries["key"][place]), float(scores[place])
 
     def corrections(self, count: int) -> list[tuple[int, float]]:
         """Priorities to store: those of links that were pushed out, and the `count` most wrong here."""

@@ -15,7 +15,7 @@ from focused.ranking.learn.history import Fetch, History
 from focused.ranking.learn.model import Model, prepare
 from focused.ranking.learn.tuning import Tuning
 from focused.ranking.mentions import stands_in
-from focused.ranking.strategy import Guide, Queue, Strategy
+from focused.ranking.strategy import Guide, Queue, Scale, Strategy
 from focused.records import Link, Page, Queued, Ranked, Sighting, Verdict
 
 SCENT_POWER = 0.3  # lifts a passing mention of the topic well clear of none
@@ -24,6 +24,8 @@ _NEGLIGIBLE = 0.0005
 
 class Learn(Strategy):
     """Starts from guide words, and learns which cues, places and anchors lead to the topic."""
+
+    scale = Scale(margin=0.1, sure=0.8, likely=0.3)
 
     def __init__(self, topic: Guide, tuning: Tuning | None = None, capacity: int = CAPACITY) -> None:
         super().__init__(topic)
@@ -51,11 +53,12 @@ class Learn(Strategy):
     def missed(self, source: Queued) -> None:
         self._learn(source, self._tuning.miss)
 
-    def pick(self, ready: Callable[[str], bool]) -> int | None:
-        key = self._head.take(ready)
-        if key is not None:
-            self._exchange.offered(key)
-        return key
+    def pick(self, among: Callable[[str], bool]) -> tuple[int, float] | None:
+        return self._head.best(among)
+
+    def skipped(self, key: int) -> None:
+        self._head.discard(key)
+        self._exchange.skipped(key)
 
     def leased(self, key: int) -> None:
         self._head.discard(key)

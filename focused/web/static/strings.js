@@ -65,6 +65,9 @@ export const STRINGS = {
   limits: ["Limits and strategy", "范围与策略"],
   noLimit: ["No limit", "不限"],
   fixed: ["Fixed by whoever started the console.", "已在启动控制台时固定。"],
+  stop_when_dry: ["When little more is being found", "收获枯竭时"],
+  "dry.true": ["Stop", "停止抓取"],
+  "dry.false": ["Go on", "继续抓取"],
   page_limit: ["Page limit", "页数上限"],
   "page_limit.hint": [
     "Stop after about this many fetches. You can go on later.",
@@ -124,6 +127,7 @@ export const STRINGS = {
   "reason.closespider_pagecount": ["its page limit", "达到页数上限"],
   "reason.closespider_itemcount": ["its limit of kept pages", "达到保留页数上限"],
   "reason.closespider_timeout": ["its time limit", "达到时间上限"],
+  "reason.dry": ["the end of what it is likely to find", "收获已枯竭"],
   "reason.max_pages": ["FOCUSED_MAX_PAGES", "达到 FOCUSED_MAX_PAGES"],
   "reason.max_bytes": ["FOCUSED_MAX_BYTES", "达到 FOCUSED_MAX_BYTES"],
   "reason.closespider_errorcount": ["its limit of errors", "达到错误次数上限"],

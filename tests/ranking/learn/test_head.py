@@ -20,7 +20,11 @@ def put(head, scores, stored=None):
 
 
 def drain(head, ready=lambda host: True):
-    return list(iter(lambda: head.take(ready), None))
+    keys = []
+    while best := head.best(ready):
+        keys.append(best[0])
+        head.discard(best[0])
+    return keys
 
 
 def test_the_best_goes_first_and_ties_go_in_the_order_found(head):
@@ -39,7 +43,7 @@ def test_hosts_that_are_not_ready_keep_their_links(head):
 def test_it_defers_to_the_frontier_when_better_links_are_outside(head):
     put(head, {1: 0.9, 2: 0.1})
     head.floor = 0.5
-    assert head.take(lambda host: host == "h2") is None
+    assert head.best(lambda host: host == "h2") is None
 
 
 def test_a_flood_of_links_leaves_the_best_in(head):

@@ -4,12 +4,12 @@ from statistics import mean
 import pytest
 
 from benchmarks import harvest
-from benchmarks.harvest_crawl import MemoryQueue
 from focused.ranking import STRATEGIES
 from focused.ranking.learn import Learn
 from focused.ranking.learn.exchange import ROUND
 from focused.ranking.learn.tuning import Tuning
 from focused.records import Region
+from tests.support.memory_crawl import MemoryQueue
 
 
 def anybody(host):
@@ -98,7 +98,7 @@ def test_a_resumed_job_keeps_what_was_learned(topic, site):
     link = next(iter(crawl.queue.queued.values()))
     assert after.explain(link, site.link(link.url)) == before.explain(link, site.link(link.url))
     after.upkeep(crawl.queue)
-    assert "/good/" in crawl.queue.queued[after.pick(anybody)].url
+    assert "/good/" in crawl.queue.queued[after.pick(anybody)[0]].url
 
 
 @pytest.mark.parametrize("length", [0, 3, 4, 30, 1000, -1])
@@ -123,10 +123,12 @@ def test_a_link_that_was_held_back_is_offered_again_once_released(topic, site):
     strategy, queue = Learn(topic), MemoryQueue()
     queue.sweep = queue.best = lambda count: []
     held = site.queued("/a", site.rank(strategy, [site.link("/a", "招生")])["/a"])
-    assert (strategy.pick(anybody), strategy.pick(anybody)) == (held.key, None)
+    assert strategy.pick(anybody)[0] == held.key
+    strategy.skipped(held.key)
+    assert strategy.pick(anybody) is None
     queue.queued[held.key] = held
     strategy.upkeep(queue)
-    assert strategy.pick(anybody) == held.key
+    assert strategy.pick(anybody)[0] == held.key
 
 
 def test_upkeep_touches_as_many_rows_in_a_long_queue_as_in_a_shorter_one(topic, site):

@@ -33,6 +33,8 @@ function fields({ strategies, fixed }) {
     limit("depth", whole),
     limit("threshold", { type: "number", min: 0, max: 1, step: "any" }),
     limit("domains", { placeholder: "edu.cn", autocapitalize: "off" }),
+    !fixed.includes("stop_when_dry") &&
+      field("stop_when_dry", t("stop_when_dry"), select(["true", "false"].map((it) => [it, t(`dry.${it}`)]))),
     field("strategy", t("strategy"), select(strategies.map((name) => [name, t(`strategy.${name}`)]))),
   );
   return [

@@ -14,7 +14,8 @@ export function overview(live) {
   live.follow(trouble, "history", {}, course.show, CHART_SECONDS);
   live.watch((job) => {
     const checkpoint = job.checkpoints.length > 0 && t("checkpoint.last", moment(job.checkpoints.at(-1)));
-    update(top, figures(job), (job.alive || checkpoint) && facts(job.alive && activity(job), checkpoint));
+    const lines = [job.alive && activity(job), job.outlook && sentence(job.outlook), checkpoint].filter(Boolean);
+    update(top, figures(job), lines.length > 0 && facts(...lines));
     update(
       tallies,
       tally("statuses", job.statuses, (code) => `HTTP ${code}`),

@@ -94,9 +94,10 @@ class Crawl:
             self.strategy.upkeep(self.queue)
 
     def _lease(self) -> Queued:
-        key = self.seeds.popleft() if self.seeds else self.strategy.pick(lambda host: True)
-        if key not in self.queue.queued:
-            key = self.queue.best(1)[0].key
+        if self.seeds:
+            key = self.seeds.popleft()
+        else:
+            key = (self.strategy.pick(lambda host: True) or self.queue.best(1)[0])[0]
         self.strategy.leased(key)
         self.queue.taken.add(key)
         return self.queue.queued.pop(key)

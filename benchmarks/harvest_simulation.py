@@ -1,0 +1,79 @@
+"""A real job on a simulated network: pages come from memory, and time passes on a clock of its own."""
+
+from __future__ import annotations
+
+import heapq
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+from focused.addon import TOPIC_DEFAULTS
+from focused.job.folder import JobFolder
+from focused.job.frontier import Lease
+from focused.job.job import Job
+from focused.job.keeper import judge
+from focused.job.options import Options, ScrapyOptions
+from focused.job.plan import DEFAULT_STRATEGY, Plan
+from focused.job.recorder import Result
+from focused.job.seeds import Seed, Seeds
+from focused.policy.scope import Scope
+from focused.ranking import Strategy
+from focused.records import Page, Reply, Verdict
+from focused.store import Store
+from focused.topic import Topic
+
+_TICK = 0.25
+
+
+@dataclass(frozen=True)
+class Pace:
+    """By default, the shipped settings against servers that answer in a fifth of a second."""
+
+    connections: int = TOPIC_DEFAULTS["CONCURRENT_REQUESTS"]
+    delay: float = TOPIC_DEFAULTS["DOWNLOAD_DELAY"]
+    latency: float = 0.2
+    work: float = 0.007  # seconds of the processor for each page
+    fill_connections: bool = False
+
+
+SHIPPED = Pace()
+PACES = {
+    "shipped": SHIPPED,
+    "filled": Pace(fill_connections=True),
+    "serial": Pace(connections=2, delay=0.0),  # the best case: nearly every answer is known before the next
+}
+
+
+def simulate(
+    topic: Topic, strategy: Strategy, seeds: Sequence[str], read: Callable[[str], Page | None], pace: Pace
+) -> Iterator[tuple[float, str]]:
+    """Yields the time and address of each request. `read` gives None for a dead link."""
+    plan = Plan("", {}, Seeds(tuple(map(Seed, seeds)), ()), topic.spec, DEFAULT_STRATEGY, None)
+    options = replace(Options(), fill_connections=pace.fill_connections)
+    scrapy = ScrapyOptions(concurrent_requests=pace.connections, download_delay=pace.delay)
+    now, order, flying = 0.0, count(), list[tuple[float, int, Lease]]()
+    with Store.open(":memory:") as store:
+        job = Job(JobFolder(""), store, plan, topic, options, scrapy, Scope())
+        job.model.strategy, job.frontier.clock = strategy, lambda: now
+        job.start()
+        while job.pending():
+            while lease := job.lease():
+                if lease.previous_start is None:  # robots.txt takes the host's first turn
+                    lease.host.last_start = now + pace.delay
+                sent = lease.host.last_start or now
+                heapq.heappush(flying, (sent + pace.latency, next(order), lease))
+                yield sent, lease.url
+            wake = now + min(job.next_wake() or _TICK, _TICK) + 1e-6
+            if flying and flying[0][0] <= wake:
+                arrival, _, lease = heapq.heappop(flying)
+                now = max(now, arrival) + pace.work
+                job.record(_result(lease, read(lease.url), topic, options))
+            else:
+                now = wake
+
+
+def _result(lease: Lease, page: Page | None, topic: Topic, options: Options) -> Result:
+    if page is None:
+        return Result(lease, Reply(404))
+    verdict = topic.observe(page) if page.text or page.listed else Verdict(0.0)
+    return Result(lease, Reply(200), page, verdict, judge(verdict, options.threshold))
