@@ -40,10 +40,10 @@ def server_cpu(connection: psycopg.Connection) -> float:
 def run(postgres: Postgres, workers: int, seconds: float) -> float:
     web, address = SlowWeb(10**7, HOSTS), postgres.new_database().address
     with tempfile.TemporaryDirectory() as folder, psycopg.connect(address, autocommit=True) as database:
-        crew = []
+        cluster = []
         for number in range(workers):
             (place := Path(folder, str(number))).mkdir()
-            crew.append(
+            cluster.append(
                 web.start_crawl(place, place / "job", FOCUSED_STORE=address, CONCURRENT_REQUESTS=CONNECTIONS)
             )
         try:
@@ -52,9 +52,9 @@ def run(postgres: Postgres, workers: int, seconds: float) -> float:
             time.sleep(seconds)
             pages, cpu = web.requests - requests, server_cpu(database) - cpu
         finally:
-            for worker in crew:
+            for worker in cluster:
                 worker.terminate()
-            for worker in crew:
+            for worker in cluster:
                 worker.wait()
             web.close()
         link, page = (

@@ -11,9 +11,9 @@ import tempfile
 import time
 from pathlib import Path
 
-from focused.job.frontier import Frontier
-from focused.job.pacing import Hosts
-from focused.policy.sites import Sites
+from focused.config.sites import Sites
+from focused.frontier.frontier import Frontier
+from focused.frontier.politeness import Hosts
 from focused.ranking import Strategy
 from focused.store import Store
 from focused.store.links import Entry, State

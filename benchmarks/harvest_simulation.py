@@ -8,17 +8,18 @@ from dataclasses import dataclass, replace
 from itertools import count
 
 from focused.addon import TOPIC_DEFAULTS
+from focused.config.options import Options, ScrapyOptions
+from focused.config.plan import DEFAULT_STRATEGY, Plan
+from focused.config.seeds import Seed, Seeds
+from focused.frontier.frontier import Lease
 from focused.job.folder import JobFolder
-from focused.job.frontier import Lease
 from focused.job.job import Job
-from focused.job.keeper import judge
-from focused.job.options import Options, ScrapyOptions
-from focused.job.plan import DEFAULT_STRATEGY, Plan
-from focused.job.recorder import Result
-from focused.job.seeds import Seed, Seeds
-from focused.policy.scope import Scope
+from focused.job.result import Result
 from focused.ranking import Strategy
-from focused.records import Page, Reply, Verdict
+from focused.records import Page, Refusal, Reply
+from focused.scope.limits import Scope
+from focused.spidermiddlewares.priority import rank_links
+from focused.spidermiddlewares.relevance import judge_page
 from focused.store import Store
 from focused.topic import Topic
 
@@ -44,6 +45,14 @@ PACES = {
 }
 
 
+@dataclass(frozen=True)
+class _Domains:
+    scope: Scope
+
+    def refusal(self, url: str, host: str, depth: int) -> Refusal | None:
+        return self.scope.domain_refusal(host)
+
+
 def simulate(
     topic: Topic, strategy: Strategy, seeds: Sequence[str], read: Callable[[str], Page | None], pace: Pace
 ) -> Iterator[tuple[float, str]]:
@@ -52,8 +61,9 @@ def simulate(
     options = replace(Options(), fill_connections=pace.fill_connections)
     scrapy = ScrapyOptions(concurrent_requests=pace.connections, download_delay=pace.delay)
     now, order, flying = 0.0, count(), list[tuple[float, int, Lease]]()
+    scope = Scope()
     with Store.open(":memory:") as store:
-        job = Job(JobFolder(""), store, plan, topic, options, scrapy, Scope())
+        job = Job(JobFolder(""), store, plan, topic, options, scrapy, scope, [_Domains(scope)])
         job.model.strategy, job.frontier.clock = strategy, lambda: now
         job.start()
         while job.pending():
@@ -67,13 +77,10 @@ def simulate(
             if flying and flying[0][0] <= wake:
                 arrival, _, lease = heapq.heappop(flying)
                 now = max(now, arrival) + pace.work
-                job.record(_result(lease, read(lease.url), topic, options))
+                page = read(lease.url)
+                result = Result(lease, Reply(200 if page else 404), page)
+                judge_page(job, result)
+                rank_links(job, result)
+                job.record(result)
             else:
                 now = wake
-
-
-def _result(lease: Lease, page: Page | None, topic: Topic, options: Options) -> Result:
-    if page is None:
-        return Result(lease, Reply(404))
-    verdict = topic.observe(page) if page.text or page.listed else Verdict(0.0)
-    return Result(lease, Reply(200), page, verdict, judge(verdict, options.threshold))

@@ -29,7 +29,7 @@ def harvest(task: Task, workers: int, connections: int, postgres: Postgres) -> f
     fetched: list[str] = []
 
     def answer(hit: Hit) -> Reply:
-        while not all((job.path / "logs" / "job.log").exists() for job in crew):  # so that all take part
+        while not all((job.path / "logs" / "job.log").exists() for job in cluster):  # so that all take part
             time.sleep(0.05)
         if not hit.path.endswith("/robots.txt"):
             fetched.append(hit.path)
@@ -49,8 +49,8 @@ def harvest(task: Task, workers: int, connections: int, postgres: Postgres) -> f
 
     with tempfile.TemporaryDirectory() as folder, closing(Web()) as web, ThreadPoolExecutor() as pool:
         proxy, address = web.serve(answer, "proxy.test"), postgres.new_database().address
-        crew = [CrawlJob(Path(tempfile.mkdtemp(dir=folder)), web) for _ in range(workers)]
-        list(pool.map(work, crew))
+        cluster = [CrawlJob(Path(tempfile.mkdtemp(dir=folder)), web) for _ in range(workers)]
+        list(pool.map(work, cluster))
     return len(set(fetched[: task.budget]).intersection(task.wanted)) / task.budget
 
 
@@ -64,7 +64,7 @@ def main() -> None:
     print(f"{'workers × connections':24}", *(f"{workers} × {connections}" for workers, connections in CREWS))
     with closing(Postgres()) as postgres:
         for _, name, task in read_tasks(options.webs, options.tasks, options.split, options.web):
-            shares.append([harvest(task, *crew, postgres) for crew in CREWS])
+            shares.append([harvest(task, *cluster, postgres) for cluster in CREWS])
             print(f"{name:24}", *(f"{share:.3f}" for share in shares[-1]), flush=True)
     print(f"{'mean':24}", *(f"{mean(column):.3f}" for column in zip(*shares, strict=True)))
 

@@ -58,7 +58,7 @@ TOPIC_COMPONENTS: dict[str, dict[str, Any]] = {
     "SPIDER_MIDDLEWARES": {
         "focused.spidermiddlewares.deltafetch.DeltaFetchMiddleware": 90,
         "focused.spidermiddlewares.commit.CommitMiddleware": 100,
-        "focused.spidermiddlewares.search.SearchFormMiddleware": 530,
+        "focused.spidermiddlewares.search.SearchFormMiddleware": 548,  # Its links are to be ranked.
     }
     | dict.fromkeys(
         f"scrapy.spidermiddlewares.{name}"
@@ -135,7 +135,7 @@ class Addon:
 
 def configure_downloads(settings: BaseSettings) -> None:
     """Fetch as the topic spider does."""
-    from focused.network.internals import use_packaged_suffix_list  # not for every command of a project
+    from focused.engine.internals import use_packaged_suffix_list  # not for every command of a project
 
     use_packaged_suffix_list()
     _add(settings, {name: table for name, table in TOPIC_COMPONENTS.items() if name.startswith("DOWNLOAD")})

@@ -6,7 +6,7 @@ Those made once for each link are named tuples, which cost a fifth of a frozen d
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import Any, NamedTuple
 
 from focused import urls
@@ -32,6 +32,14 @@ class Region(StrEnum):
     CONTENT = "content"
     NAVIGATION = "navigation"
     ADVERT = "advert"
+
+
+class Step(IntEnum):
+    """What a page does to the count of dropped pages in a row."""
+
+    RESET = 0  # on the topic, or a list that has led to it
+    NEUTRAL = 1  # a redirect, an entry page without text, a duplicate
+    DROPPED = 2
 
 
 class Link(NamedTuple):

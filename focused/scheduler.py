@@ -12,10 +12,10 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
 from scrapy.utils.asyncio import create_looping_call
 
-from focused.network.internals import configure_slot, is_running, slot_pace
+from focused.engine.internals import configure_slot, is_running, slot_pace
+from focused.engine.meta import LEASE, robots_read
 from focused.records import Refusal
-from focused.signals import robots_read
-from focused.spiders.topic import LEASE, TopicSpider
+from focused.spiders.topic import TopicSpider
 
 _TICK = 0.25
 
@@ -50,7 +50,7 @@ class Scheduler(BaseScheduler):
         self._job.finish(reason)
 
     def has_pending_requests(self) -> bool:
-        return bool(self._next) or (not self._job.stopping and self._job.pending())
+        return bool(self._next) or (not self._job.run.stopping and self._job.pending())
 
     def enqueue_request(self, request: Request) -> bool:
         self._next.append(request)
@@ -81,16 +81,16 @@ class Scheduler(BaseScheduler):
 
     def _tick(self) -> None:
         self._job.tick()
-        if not self._job.stopping:
+        if not self._job.run.stopping:
             self._wake()
         elif self._closing is None and is_running(self._crawler):
             self._closing = asyncio.ensure_future(
-                self._crawler.engine.close_spider_async(reason=self._job.stopping)
+                self._crawler.engine.close_spider_async(reason=self._job.run.stopping)
             )
 
     def _end_early(self) -> None:
-        if self._job.stopping:
-            raise CloseSpider(self._job.stopping)
+        if self._job.run.stopping:
+            raise CloseSpider(self._job.run.stopping)
 
     def _robots_read(self, host: str, delay: float, sitemaps: list[str]) -> None:
         pacing = self._job.frontier.hosts[host]

@@ -7,9 +7,9 @@ import re
 from scrapy.settings import default_settings
 
 from focused.addon import TOPIC_DEFAULTS
+from focused.config.options import Options
+from focused.config.sites import Site
 from focused.items import PageItem
-from focused.job.options import Options
-from focused.policy.sites import Site
 from tests.support.process import ROOT
 
 OWN = {f"FOCUSED_{name.upper()}": value for name, value in vars(Options()).items()} | {"FOCUSED_SITES": {}}

@@ -29,8 +29,8 @@ class Command(ScrapyCommand):
 
     @reports_errors
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        from focused.job.checkpoints import MANUAL, Checkpoints
         from focused.job.folder import JobFolder
+        from focused.job.folder.checkpoints import MANUAL, Checkpoints
         from focused.store import StoreError
 
         if len(args) != 1:

@@ -76,15 +76,19 @@ class Command(crawl.Command):
         loader = self.crawler_process.spider_loader
         if args[0] not in (names := loader.list()):
             return fail(self, f"there is no spider {args[0]!r}; choose from {', '.join(names)}")
-        if not getattr(loader.load(args[0]), "manages_seeds", False):
+        from focused.spiders.topic import TopicSpider
+
+        if not issubclass(loader.load(args[0]), TopicSpider):
             return super().run(args, opts)
         return self._run_job(self._create_crawler(args[0]), opts.spargs)
 
     def _run_job(self, crawler: Crawler, arguments: dict[str, str]) -> None:
+        from focused.engine.context import job_of
+
         if jobid := arguments.get(_JOBID):
             _name_job(crawler.settings, jobid)
         error = self._crawl(crawler, arguments)
-        cause = error or getattr(getattr(crawler.spider, "job", None), "failure", None)
+        cause = error or (job.run.failure if (job := job_of(crawler)) else None)
         if not cause:
             return
         unexpected = None if isinstance(error, InputError) else error
@@ -133,23 +137,24 @@ def has_addon(settings: BaseSettings) -> bool:
 
 
 def _jobs(settings: BaseSettings) -> str:
-    from focused.job.options import Options
+    from focused.config.options import Options
 
     return str(settings["FOCUSED_JOBS"] or Options().jobs)
 
 
 def _name_job(settings: BaseSettings, jobid: str) -> None:
-    from focused.job.scheduled import named_folder
+    from focused.job.folder.scheduled import named_folder
 
     if folder := named_folder(_jobs(settings), jobid):
         settings.set("JOBDIR", str(folder), "command")
 
 
 def _note_failure(crawler: Crawler, cause: str, jobid: str | None) -> None:
-    from focused.job.scheduled import note_failed, note_failed_start
+    from focused.engine.context import job_of
+    from focused.job.folder.scheduled import note_failed, note_failed_start
 
     settings = crawler.settings
-    if job := getattr(crawler.spider, "job", None):  # It was opened, and then a component refused to start.
+    if job := job_of(crawler):  # It was opened, and then a component refused to start.
         with suppress(OSError):
             note_failed(job.folder, cause)
     elif jobid:

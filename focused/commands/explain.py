@@ -15,7 +15,7 @@ from focused.commands.pages import fetch_pages, is_address, read_saved
 from focused.errors import InputError
 
 if TYPE_CHECKING:
-    from focused.job.options import Options
+    from focused.config.options import Options
     from focused.records import Page
     from focused.topic import Topic
 
@@ -65,7 +65,7 @@ class Command(ScrapyCommand):
         raise InputError("no page that the job has read links to this address", address)
 
     def _try_topic(self, file: str | None, words: str | None, place: str, origin: str | None) -> list[str]:
-        from focused.job.plan import check_scheme, read_spec
+        from focused.config.plan import check_scheme, read_spec
         from focused.reports.trial import trial_lines
         from focused.reports.wording import printable
         from focused.spiders.opening import apply_topic_settings
@@ -98,18 +98,16 @@ def _address(origin: str | None) -> str | None:
 
 
 def _verdict_lines(page: Page, topic: Topic, options: Options) -> list[str]:
-    from focused.policy.rulings import rule_on
+    from focused import urls
     from focused.reports.explain import verdict_lines
+    from focused.topic.relevance import judge
 
-    ruling = rule_on(page, options.sites, topic.spec.by_rules)
+    verdict, ruling = judge(page, topic, options.sites.policy(urls.host(page.url)))
     if not (ruling or topic.spec.stated):
         return ["Only a crawl can judge it, as this topic is learned from the seed pages."]
-    verdict = ruling.verdict if ruling else topic.judge(page)
     is_kept = (page.text or page.listed) and verdict.relevance >= options.threshold
     fate = "It would be kept." if is_kept else "It would be dropped."
-    return (
-        [fate, f"By rule: {ruling.reason}"] if ruling else [fate, *verdict_lines(verdict, options.threshold)]
-    )
+    return [fate, f"By rule: {ruling}"] if ruling else [fate, *verdict_lines(verdict, options.threshold)]
 
 
 def _page_lines(page: Page) -> list[str]:

@@ -46,7 +46,7 @@ def find_job(args: Sequence[str], settings: BaseSettings | None) -> JobFolder:
 
 
 def _advice(args: Sequence[str], settings: BaseSettings | None) -> str | None:
-    from focused.job.options import Options
+    from focused.config.options import Options
 
     if later := next(filter(is_job, args[1:]), None):
         return f"put {later} first"

@@ -55,8 +55,8 @@ class Command(ScrapyCommand):
 
     @reports_errors
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        from focused.config.options import Options
         from focused.job.folder import JobFolder
-        from focused.job.options import Options
 
         assert self.settings is not None
         if len(args) < 2 or any(word.startswith("-") for word in args):
@@ -100,7 +100,7 @@ def _check_store(store: str | None, nodes: Sequence[Node]) -> None:
 
 def _arguments(written: list[str]) -> list[tuple[str, str]]:
     """Files are the nodes' to find, but a mistyped name need not wait for them."""
-    from focused.job.plan import check_names, read_choices
+    from focused.config.plan import check_names, read_choices
 
     try:
         arguments = arglist_to_dict(written)

@@ -27,8 +27,8 @@ class Command(ScrapyCommand):
 
     @reports_errors
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        from focused.config.options import store_address
         from focused.job.folder import LOCAL_STORE
-        from focused.job.options import store_address
         from focused.store import Store, StoreError
         from focused.store.moving import copy_job
 

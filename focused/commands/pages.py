@@ -35,9 +35,9 @@ def read_pages(settings: Settings, places: Sequence[str]) -> list[list[Page]]:
 
 
 def _read_path(settings: Settings, path: Path) -> list[Page]:
+    from focused.config.options import Options
+    from focused.engine.reading import load_reader
     from focused.extract import read_file
-    from focused.job.options import Options
-    from focused.reading import load_reader
     from focused.topic.samples import sample_files
 
     extra, pages = load_reader(Options.from_settings(settings).extractors).extra, []
@@ -56,8 +56,8 @@ def _read_path(settings: Settings, path: Path) -> list[Page]:
 
 def read_saved(settings: Settings, path: Path, url: str | None) -> tuple[Page, Body]:
     """Read one file as if it had been fetched from `url`."""
-    from focused.job.options import Options
-    from focused.reading import load_reader, read_body
+    from focused.config.options import Options
+    from focused.engine.reading import load_reader, read_body
     from focused.records import Body
     from focused.text.decode import read_bytes
 
@@ -74,9 +74,9 @@ def fetch_pages(settings: Settings, addresses: Sequence[str]) -> dict[str, tuple
     """It starts Twisted's reactor, unless there is nothing to fetch."""
     if not addresses:
         return {}
-    from focused.job.options import Options
+    from focused.config.options import Options
+    from focused.engine.reading import body_of
     from focused.network.resolver import load_hosts
-    from focused.reading import body_of
     from focused.spiders.samples import fetch_sample
 
     pages: dict[str, Page] = {}
@@ -88,13 +88,12 @@ def fetch_pages(settings: Settings, addresses: Sequence[str]) -> dict[str, tuple
 
     class Fetcher(Spider):
         name = "samples"
-        manages_seeds = True
 
         async def start(self) -> AsyncIterator[Any]:
             self.crawler.signals.connect(received, signals.response_received)
             try:
                 for address in addresses:
-                    pages[address] = await fetch_sample(self.crawler, address)
+                    _, pages[address] = await fetch_sample(self.crawler, address)
             except InputError as error:
                 errors.append(error)
             return

@@ -31,11 +31,11 @@ class Command(ScrapyCommand):
 
     @reports_errors
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        from focused.config.plan import DEFAULT_STRATEGY, read_spec
+        from focused.job.control import ordered_spec, ordered_threshold
         from focused.job.model import Model
-        from focused.job.plan import DEFAULT_STRATEGY, read_spec
         from focused.job.rescoring import rescore_pages
-        from focused.job.steering import steered_spec, steered_threshold
-        from focused.policy.rulings import keeping_keys
+        from focused.siterules.rulings import keeping_keys
         from focused.spiders.opening import apply_topic_settings, on_command_line
         from focused.store import StoreError
         from focused.topic import Topic
@@ -60,7 +60,7 @@ class Command(ScrapyCommand):
             settings.set("FOCUSED_SITES", keeping_keys(last["settings"].get("FOCUSED_SITES")), "spider")
         options = apply_topic_settings(settings, spec)
         with folder.held(), folder.open_store() as store:
-            spec, options = steered_spec(store, spec), steered_threshold(store, options)
+            spec, options = ordered_spec(store, spec), ordered_threshold(store, options)
             model = Model(store, spec, Topic(spec), DEFAULT_STRATEGY, options.threshold)
             if model.is_new_topic:
                 for url, (sample,) in zip(spec.addresses, read_pages(settings, spec.addresses), strict=True):

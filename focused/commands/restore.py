@@ -30,7 +30,7 @@ class Command(ScrapyCommand):
     @reports_errors
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
         from focused.job.folder import JobFolder
-        from focused.job.restore import restore
+        from focused.job.folder.restore import restore
         from focused.reports.files import draw_reports, write_reports
         from focused.store import StoreError
 

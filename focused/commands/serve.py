@@ -53,7 +53,7 @@ class Command(ScrapyCommand):
 
     @reports_errors
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        from focused.job.options import Options
+        from focused.config.options import Options
         from focused.web.app import make_app, serve
         from focused.web.guard import TOKEN_VARIABLE, Guard
         from focused.web.launcher import Launcher

@@ -12,12 +12,13 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError
 from scrapy.http import Response
 
-from focused.downloadermiddlewares.base import SAMPLE, host_of, options_of, refuse, scope_of
-from focused.network.internals import StockResolver, urlparse_cached
-from focused.network.regions import locations_of
+from focused.engine.context import host_of, options_of, refuse, scope_of
+from focused.engine.internals import StockResolver, urlparse_cached
+from focused.engine.meta import SAMPLE
 from focused.network.resolver import pin, resolver_of
-from focused.policy.networks import Networks
 from focused.records import Refusal
+from focused.regions.loading import locations_of
+from focused.scope.networks import Networks
 
 _SEEDS_AT_ONCE = 16
 

@@ -9,9 +9,10 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured, ResponseDataLossError
 from scrapy.http import Response
 
-from focused.downloadermiddlewares.base import ROBOTS, another_try, refuse, too_large
+from focused.engine.context import another_try, refuse, too_large
+from focused.engine.internals import responsetypes
+from focused.engine.meta import ROBOTS
 from focused.network import codings
-from focused.network.internals import responsetypes
 
 # Scrapy's default DOWNLOAD_MAXSIZE is a gigabyte, which a megabyte of gzip can fill.
 MAX_UNPACKED = 128 * 1024 * 1024

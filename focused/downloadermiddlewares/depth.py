@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from scrapy import Request
-
-from focused.downloadermiddlewares.base import ROBOTS, ScopeMiddleware
+from focused.downloadermiddlewares.base import LimitMiddleware
 from focused.records import Refusal
 
 
-class DepthLimitMiddleware(ScopeMiddleware):
-    def refusal(self, request: Request, host: str) -> Refusal | None:
-        if request.meta.get(ROBOTS):
-            return None
-        return self.scope.depth_refusal(host, request.meta.get("depth", 0))
+class DepthLimitMiddleware(LimitMiddleware):
+    def refusal(self, url: str, host: str, depth: int) -> Refusal | None:
+        return self.scope.depth_refusal(host, depth)

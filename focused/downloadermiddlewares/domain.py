@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from scrapy import Request
-
-from focused.downloadermiddlewares.base import ScopeMiddleware
+from focused.downloadermiddlewares.base import LimitMiddleware
 from focused.records import Refusal
 
 
-class DomainLimitMiddleware(ScopeMiddleware):
-    def refusal(self, request: Request, host: str) -> Refusal | None:
+class DomainLimitMiddleware(LimitMiddleware):
+    applies_to_robots = True
+
+    def refusal(self, url: str, host: str, depth: int) -> Refusal | None:
         return self.scope.domain_refusal(host)

@@ -9,11 +9,11 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
-from focused.downloadermiddlewares.base import ROBOTS, SAMPLE, options_of, refuse
+from focused.engine.context import options_of, refuse
+from focused.engine.meta import LEASE, REFUSAL, ROBOTS, SAMPLE
+from focused.engine.reading import READABLE, Reading
 from focused.errors import Unreadable
-from focused.reading import READABLE, Reading
 from focused.records import Refusal
-from focused.spiders.topic import LEASE, REFUSAL
 
 
 class LanguageLimitMiddleware:

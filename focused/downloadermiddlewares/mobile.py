@@ -8,8 +8,8 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from focused.downloadermiddlewares.base import host_of, options_of
-from focused.policy import mobile
+from focused.engine.context import host_of, options_of
+from focused.scope import mobile
 
 
 class MobileMiddleware:

@@ -10,10 +10,10 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError, DownloadConnectionRefusedError, NotConfigured
 from scrapy.http import Response
 
-from focused.downloadermiddlewares.base import CHOSEN_PROXY, host_of, options_of, refuse
-from focused.downloadermiddlewares.telling import bad_value, warn
-from focused.network.internals import forget_proxy
-from focused.policy import proxies
+from focused.config import proxies
+from focused.engine.context import bad_value, host_of, options_of, refuse, warn
+from focused.engine.internals import forget_proxy
+from focused.engine.meta import CHOSEN_PROXY
 from focused.records import Refusal
 
 

@@ -10,17 +10,17 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError, NotConfigured
 from scrapy.http import Response
 
-from focused.downloadermiddlewares.base import ROBOTS, SAMPLE, host_of, options_of, refuse
+from focused.engine.context import host_of, options_of, refuse
+from focused.engine.internals import LocalCache
+from focused.engine.meta import LEASE, REFUSAL, ROBOTS, SAMPLE
+from focused.engine.reading import READABLE, Reading
 from focused.errors import Unreadable
-from focused.network.internals import LocalCache
-from focused.network.regions import locations_of, regions_of
 from focused.network.resolver import resolver_of
-from focused.reading import READABLE, Reading
 from focused.records import Page
-from focused.spiders.topic import LEASE, REFUSAL
+from focused.regions.loading import locations_of, regions_of
 
 if TYPE_CHECKING:
-    from focused.policy.regions import Imprint
+    from focused.regions.membership import Imprint
 
 _HOSTS_REMEMBERED = 20_000
 

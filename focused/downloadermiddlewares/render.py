@@ -9,16 +9,16 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadFailedError, NotConfigured
 from scrapy.http import Response
 
-from focused.downloadermiddlewares.base import ROBOTS, another_try, host_of, options_of
-from focused.downloadermiddlewares.errands import BROWSER, deliver
+from focused.engine.context import another_try, host_of, options_of
+from focused.engine.meta import LEASE, ROBOTS
+from focused.engine.reading import READABLE, Reading
+from focused.engine.subrequests import BROWSER, deliver
 from focused.errors import Unreadable
-from focused.policy.shells import is_shell
-from focused.reading import READABLE, Reading
 from focused.records import Page
-from focused.spiders.topic import LEASE
+from focused.render.detection import is_shell
 
 if TYPE_CHECKING:
-    from focused.network.renderer import Renderer
+    from focused.render.renderer import Renderer
 
 
 class RenderMiddleware:
@@ -32,7 +32,7 @@ class RenderMiddleware:
         modes = {options.render, *(options.sites.stated(domain).render for domain in options.sites)}
         if modes <= {None, "never"}:
             raise NotConfigured
-        from focused.network.renderer import Renderer
+        from focused.render.renderer import Renderer
 
         return cls(crawler, Renderer(crawler))
 

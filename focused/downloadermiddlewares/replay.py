@@ -5,7 +5,7 @@ from __future__ import annotations
 from scrapy import Request
 from scrapy.http import Response
 
-REPLAY = "focused_replay"
+from focused.engine.meta import REPLAY
 
 
 class ReplayMiddleware:

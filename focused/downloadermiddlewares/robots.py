@@ -16,23 +16,14 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from focused import urls
-from focused.downloadermiddlewares.base import (
-    CHOSEN_PROXY,
-    ROBOTS,
-    SAMPLE,
-    Refused,
-    another_try,
-    host_of,
-    manages_itself,
-    refuse,
-)
-from focused.downloadermiddlewares.errands import Delivered
-from focused.network.faults import is_passing_fault, retry_after
-from focused.network.internals import hold_slot_delay
-from focused.policy import robots
-from focused.policy.robots import Robots
+from focused.engine.context import Refused, another_try, host_of, refuse, scrapy_retries
+from focused.engine.internals import hold_slot_delay
+from focused.engine.meta import CHOSEN_PROXY, ROBOTS, SAMPLE, robots_read
+from focused.engine.subrequests import Delivered
+from focused.network.faults import RobotsUnreachable, is_passing_fault, retry_after
 from focused.records import REDIRECTS, Refusal
-from focused.signals import robots_read
+from focused.scope import robots
+from focused.scope.robots import Robots
 
 logger = logging.getLogger(__name__)
 
@@ -54,21 +45,6 @@ _INHERITED_META = (
     "ftp_user",
     "ftp_password",
 )
-
-
-class RobotsUnreachable(Exception):
-    """robots.txt gave a 429, a 5xx or no answer, so nothing on its origin may be fetched for now."""
-
-    def __init__(
-        self, cause: BaseException | None = None, status: int | None = None, retry_after: str | None = None
-    ) -> None:
-        super().__init__(cause, status, retry_after)
-        self.cause, self.status, self.retry_after = cause, status, retry_after
-
-    def __str__(self) -> str:
-        if self.status:
-            return f"robots.txt answered {self.status}"
-        return f"robots.txt could not be fetched: {str(self.cause) or type(self.cause).__name__}"
 
 
 class _Copy(NamedTuple):
@@ -149,7 +125,7 @@ class RobotsMiddleware:
 
     async def process_exception(self, request: Request, exception: Exception) -> Request | None:
         """Scrapy's retry middleware does not know RobotsUnreachable, so other spiders are served here."""
-        if not isinstance(exception, RobotsUnreachable) or manages_itself(self.crawler):
+        if not isinstance(exception, RobotsUnreachable) or not scrapy_retries(self.crawler, request):
             return None
         if again := another_try(self.crawler, request, "robots.txt unreachable"):
             await asyncio.sleep(min(retry_after(exception.retry_after) or 0, MAX_PAUSE))

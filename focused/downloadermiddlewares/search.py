@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
-from focused.downloadermiddlewares.telling import job_of
-from focused.spidermiddlewares.search import searches
+from focused.engine.context import job_of
 
 if TYPE_CHECKING:
-    from focused.downloadermiddlewares.submitter import Submitter
+    from focused.forms.submitter import Submitter
 
 
 class SubmissionMiddleware:
@@ -20,8 +19,8 @@ class SubmissionMiddleware:
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Submitter:
         job = job_of(crawler)
-        if not job or not searches(job):
+        if not job or not job.options.searches:
             raise NotConfigured
-        from focused.downloadermiddlewares.submitter import Submitter
+        from focused.forms.submitter import Submitter
 
         return Submitter(crawler, job.store)

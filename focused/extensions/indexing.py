@@ -8,7 +8,6 @@ import os
 import subprocess
 import time
 from contextlib import suppress
-from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
@@ -16,10 +15,10 @@ from scrapy.exceptions import NotConfigured
 from scrapy.utils.asyncio import create_looping_call
 
 from focused.children import spawn
+from focused.engine.context import JobComponent
 from focused.errors import InputError
 from focused.job.job import Job
 from focused.reports.wording import printable
-from focused.spiders.topic import job_of
 
 logger = logging.getLogger(__name__)
 
@@ -30,21 +29,16 @@ _POLL = 0.02
 _PATIENCE = 5.0  # seconds that Ctrl-C waits for an index that is far behind
 
 
-class Indexing:
+class Indexing(JobComponent):
     def __init__(self, crawler: Crawler, job: Job) -> None:
-        self._crawler, self._job = crawler, job
+        if job.store.shared:  # It is indexed where it is searched, and not once more by every worker.
+            raise NotConfigured
+        super().__init__(crawler, job)
         self._process: subprocess.Popen[bytes] | None = None
         self._starts = 0
         self._checks = create_looping_call(self._check)
         crawler.signals.connect(self._opened, signals.spider_opened)
         crawler.signals.connect(self._closed, signals.spider_closed)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        # A shared job is indexed where it is searched, and not once more by every worker.
-        if (job := job_of(crawler)).store.shared:
-            raise NotConfigured
-        return cls(crawler, job)
 
     def _opened(self) -> None:
         self._checks.start(_CHECK_INTERVAL, now=False)
@@ -72,7 +66,7 @@ class Indexing:
         if self._checks.running:
             self._checks.stop()
         try:
-            trouble = await self._complete() if self._job.started and self._job.stopping != "store" else None
+            trouble = await self._complete() if self._job.run.may_write else None
         finally:
             self._discard()
         if trouble:

@@ -6,20 +6,19 @@ import contextlib
 import logging
 import sys
 import time
-from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 
 from focused.addon import on_terminal
+from focused.engine.context import JobComponent
 from focused.extensions.display import Display
+from focused.job.folder.log import JobLog
 from focused.job.job import Job
-from focused.job.log import JobLog
 from focused.job.status import Status, Watch, unreached
 from focused.reports.summary import summary
 from focused.reports.wording import printable
-from focused.spiders.topic import job_of
 from focused.store import StoreError
 
 logger = logging.getLogger(__name__)
@@ -35,9 +34,10 @@ def describe(status: Status) -> str:
     )
 
 
-class Progress:
+class Progress(JobComponent):
     def __init__(self, crawler: Crawler, job: Job) -> None:
-        self._job, self._watch, self._settings = job, Watch(job), crawler.settings
+        super().__init__(crawler, job)
+        self._watch, self._settings = Watch(job), crawler.settings
         self._display = Display() if on_terminal(crawler.settings) else None
         self._interval = crawler.settings.getfloat("LOGSTATS_INTERVAL")
         self._refreshes = create_looping_call(self._refresh)
@@ -48,10 +48,6 @@ class Progress:
         crawler.signals.connect(self._opened, signals.spider_opened)
         crawler.signals.connect(self._closed, signals.spider_closed)
         crawler.signals.connect(self._stopped, signals.engine_stopped)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler, job_of(crawler))
 
     def _opened(self) -> None:
         self._log.open()
@@ -79,14 +75,15 @@ class Progress:
         if self._display:
             self._display.stop()
         job = self._job
-        job.failure = job.failure or (unreached(job) if reason == "finished" else None)
+        if reason == "finished":
+            job.run.fail(unreached(job))
         try:
-            self._summary = summary(job, reason) if job.started else []
+            self._summary = summary(job, reason) if job.run.started else []
         except StoreError as error:
-            job.failure = job.failure or str(error)
+            job.run.fail(str(error))
         with contextlib.suppress(OSError, StoreError):
             job.note_ending(reason)
-        self._log.end("\n".join([*self._summary, job.failure or ""]))
+        self._log.end("\n".join([*self._summary, job.run.failure or ""]))
 
     def _stopped(self) -> None:
         if self._settings.get("LOG_FILE") and self._summary:

@@ -7,16 +7,15 @@ import logging
 import threading
 import time
 from datetime import datetime
-from typing import Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.utils.asyncio import create_looping_call
 
-from focused.job.checkpoints import MANUAL, TIMED, Checkpoints
+from focused.engine.context import JobComponent
+from focused.job.folder.checkpoints import MANUAL, TIMED, Checkpoints
 from focused.job.job import Job
 from focused.reports.files import draw_reports, write_reports
-from focused.spiders.topic import job_of
 from focused.store import StoreError
 
 logger = logging.getLogger(__name__)
@@ -24,19 +23,16 @@ logger = logging.getLogger(__name__)
 _LOOK_EVERY = 0.25
 
 
-class Records:
+class Records(JobComponent):
     def __init__(self, crawler: Crawler, job: Job) -> None:
-        self._job, self._checkpoints = job, Checkpoints(job.folder)
+        super().__init__(crawler, job)
+        self._checkpoints = Checkpoints(job.folder)
         self._looks = create_looping_call(self._look)
         self._thread: threading.Thread | None = None
         self._last_time = 0.0
         self._last_fetched = 0
         crawler.signals.connect(self._opened, signals.spider_opened)
         crawler.signals.connect(self._closed, signals.spider_closed)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler, job_of(crawler))
 
     def _opened(self) -> None:
         # The interval runs on across restarts, or a job that is restarted often would never have one.
@@ -54,9 +50,9 @@ class Records:
 
     def _look(self) -> None:
         job = self._job
-        if not job.started or job.stopping or (self._thread and self._thread.is_alive()):
+        if not job.run.started or job.run.stopping or (self._thread and self._thread.is_alive()):
             return
-        if job.checkpoint_wanted:
+        if job.run.take_checkpoint_order():
             self._begin(MANUAL)
         # An idle job would push out its older checkpoints with copies of the latest.
         elif 0 < job.options.checkpoint_interval <= time.time() - self._last_time and self._has_moved():
@@ -69,7 +65,6 @@ class Records:
 
     def _begin(self, kind: str) -> None:
         job = self._job
-        job.checkpoint_wanted = False
         self._last_time = time.time()
         with contextlib.suppress(StoreError):  # The next commit will meet the same fault, and stop the job.
             job.model.save()
@@ -90,7 +85,7 @@ class Records:
             self._looks.stop()
         if self._thread:
             self._thread.join()
-        if self._job.checkpoint_wanted:  # ordered together with the stop
+        if self._job.run.take_checkpoint_order():  # ordered together with the stop
             self._take(MANUAL)
         try:
             write_reports(self._job.folder, draw_reports(self._job.folder, self._job.store))

@@ -6,12 +6,12 @@ import logging
 import time
 from collections.abc import Callable, Iterable
 
-from focused.job.fallbacks import Fallbacks
-from focused.job.frontier import Frontier, Lease
-from focused.job.health import Fault, Health, Trouble
-from focused.job.ledger import Ledger
-from focused.job.pacing import Host
-from focused.job.recrawl import Recrawl
+from focused.frontier.frontier import Frontier, Lease
+from focused.frontier.health import Fault, Health, Trouble
+from focused.frontier.politeness import Host
+from focused.frontier.recrawl import Recrawl
+from focused.job.events import Events
+from focused.job.scheme_fallback import SchemeFallback
 from focused.records import Reply
 from focused.store import Store
 from focused.store.links import Entry
@@ -27,18 +27,18 @@ class Faults:
         store: Store,
         frontier: Frontier,
         health: Health,
-        ledger: Ledger,
-        fallbacks: Fallbacks,
+        events: Events,
+        scheme_fallback: SchemeFallback,
         recrawl: Recrawl,
     ) -> None:
         self._store, self._frontier, self._health = store, frontier, health
-        self._ledger, self._fallbacks, self._recrawl = ledger, fallbacks, recrawl
+        self._events, self._scheme_fallback, self._recrawl = events, scheme_fallback, recrawl
 
     def judge(self, lease: Lease, fault: Fault, reply: Reply | None) -> Callable[[], None]:
         """Count the try, and return the work that stores it, which may have to run more than once."""
         entry, host, was_aside = lease.entry, lease.host, lease.host.aside
         tries = self._health.tries(entry) + 1 if entry else 1
-        falls_back = entry is not None and self._fallbacks.applies(entry, host, fault)
+        falls_back = entry is not None and self._scheme_fallback.applies(entry, host, fault)
         may_pass = not (falls_back or (entry and fault.kind in _LASTING))
         wait = self._health.failed(lease, fault) if may_pass else None
         if host.aside and not was_aside:
@@ -47,9 +47,9 @@ class Faults:
         def work() -> None:
             # It has moved already if the database took the last try at this commit, but could not say so.
             if entry and self._store.links.queued([entry.key]):
-                self._ledger.write(entry, fault.rule, fault.detail, reply=reply, tries=tries)
+                self._events.write(entry, fault.rule, fault.detail, reply=reply, tries=tries)
                 if falls_back:
-                    self._fallbacks.fall_back(entry)
+                    self._scheme_fallback.fall_back(entry)
                 elif wait is None:
                     self._give_up(entry, fault)
                 else:

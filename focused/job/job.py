@@ -2,49 +2,44 @@
 
 from __future__ import annotations
 
-import logging
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import TypeVar
 
-from focused.job import outlook, reviews
-from focused.job.crew import Crew
-from focused.job.fallbacks import Fallbacks
+from focused.config.options import Options, ScrapyOptions
+from focused.config.plan import Plan
+from focused.config.seeds import Seed
+from focused.frontier.admission import Admission
+from focused.frontier.frontier import Frontier, Lease
+from focused.frontier.health import Fault, Health, Trouble
+from focused.frontier.paths import Paths
+from focused.frontier.politeness import Hosts
+from focused.frontier.quotas import Quotas
+from focused.frontier.recrawl import Recrawl
+from focused.job import outlook
+from focused.job.cluster import Cluster
+from focused.job.commit import Committer
+from focused.job.control import Control, all_seeds, ordered, ordered_spec, ordered_threshold
+from focused.job.events import Events, Writer
 from focused.job.faults import Faults
-from focused.job.focus import Focus
 from focused.job.folder import FINISHED, JobFolder
-from focused.job.frontier import Frontier, Lease
-from focused.job.gate import Gate
-from focused.job.health import Fault, Health, Trouble
-from focused.job.ledger import Ledger, Writer
-from focused.job.linker import Linker
 from focused.job.media import record_media
 from focused.job.model import Model
-from focused.job.options import Options, ScrapyOptions
-from focused.job.pacing import Hosts
-from focused.job.paths import Paths
-from focused.job.plan import Plan
-from focused.job.quotas import Quotas
-from focused.job.recorder import Recorder, Result
-from focused.job.recrawl import Recrawl
-from focused.job.seeds import Seed
-from focused.job.steering import Steering, steered, steered_spec, steered_threshold
-from focused.policy.scope import Scope
+from focused.job.outlinks import Outlinks
+from focused.job.reconcile import Reconciler
+from focused.job.result import Found, Result
+from focused.job.run import Run
+from focused.job.scheme_fallback import SchemeFallback
 from focused.records import Refusal, Reply
-from focused.store import Damaged, Interrupted, Store, StoreError
+from focused.scope.limits import Limit, Scope
+from focused.scope.tunnel import step_of, tunnel_after
+from focused.store import Store
 from focused.store.links import Entry, State
 from focused.store.pages import Stored
 from focused.topic import Topic
 
-logger = logging.getLogger(__name__)
-
-T = TypeVar("T")
-
 _SAVE_INTERVAL = 10.0
 _FETCHES_BETWEEN_OUTLOOKS = 20
-_TRIES_AT_A_COMMIT = 5
 _REFUSALS_AT_ONCE = 200  # then the event loop gets a turn
 _QUOTA_WAIT = 0.2  # for the links in flight, which may yet be refused and leave room
 _AFTER_A_REQUEST = ("too-large", "media")
@@ -60,90 +55,90 @@ class Job:
         options: Options,
         scrapy: ScrapyOptions,
         scope: Scope,
+        limits: Sequence[Limit] = (),
         writers: Sequence[Writer] = (),
     ) -> None:
-        self.folder, self.store, self.scrapy = folder, store, scrapy
-        self._steering = Steering(self, plan, options)
-        self.plan, options = (
-            replace(plan, spec=steered_spec(store, plan.spec)),
-            steered_threshold(store, options),
-        )
+        self.folder, self.store, self.scrapy, self.scope = folder, store, scrapy, scope
+        self.run = Run(store, folder.path)
+        stated, options = options, ordered_threshold(store, options)
+        self.plan = replace(plan, spec=ordered_spec(store, plan.spec))
         topic = topic if self.plan.spec is plan.spec else Topic(self.plan.spec)
         self.model = Model(store, self.plan.spec, topic, plan.strategy, options.threshold)
-        self.gate = Gate(scope, options, scrapy, steered(store)["blocked"])
+        self.admission = Admission(limits, options, scrapy, ordered(store)["blocked"])
         hosts = Hosts(scrapy.concurrent_requests_per_domain, scrapy.download_delay, options.sites)
         self.frontier = Frontier(store, hosts, self.model.strategy)
         self.health = Health(self.frontier, scrapy.retry_times, scrapy.download_timeout, options.patience)
-        self.paths = Paths(store, self.frontier, self.gate)
+        self._paths = Paths(store, self.frontier, self.admission)
         self.quotas = Quotas(store, options)
-        self._ledger = Ledger(store, writers)
-        self._linker = Linker(store, self.frontier, self.gate, self.paths, self._ledger)
-        self._recorder = Recorder(store, self.frontier, self.gate, self.paths, self._linker, self._ledger)
+        self._events = Events(store, writers)
+        self._outlinks = Outlinks(store, self.frontier, self.admission, self._paths, self._events)
+        self._committer = Committer(
+            store, self.frontier, self.admission, self._paths, self._outlinks, self._events
+        )
         self._recrawl = Recrawl(store, self.frontier, options)
-        self._fallbacks = Fallbacks(store, self._linker)
-        self._faults = Faults(store, self.frontier, self.health, self._ledger, self._fallbacks, self._recrawl)
+        self._scheme_fallback = SchemeFallback(store, self._outlinks)
+        self._faults = Faults(
+            store, self.frontier, self.health, self._events, self._scheme_fallback, self._recrawl
+        )
+        self._reconciler = Reconciler(store, self.run, self.model, self.frontier, self.admission, self._paths)
+        self._control = Control(
+            store,
+            self.run,
+            plan,
+            stated,
+            self.model,
+            self.admission,
+            self._paths,
+            self._reconciler,
+            self._add_seeds,
+        )
         self._saved = time.monotonic()
         # A job that ran dry gets a fresh chance when it is resumed.
         self._next_outlook = store.tallies().get("fetched", 0) + outlook.FEWEST_FETCHES
-        self._crew = Crew(store, self.frontier, self.model) if store.shared else None
-        self.frontier.claim = self._crew.claim if self._crew else None
-
-        self.skip: Callable[[Entry], Refusal | None] = lambda entry: None
-        self.notices: list[str] = []  # what the user must see again in the summary
-        self.started = self.paused = self.checkpoint_wanted = False
-        self.stopping: str | None = None  # the reason, once the crawl is to end early
-        self.failure: str | None = None  # what makes this run a failed one
+        self._cluster = Cluster(store, self.frontier, self.model) if store.shared else None
+        self.frontier.claim = self._cluster.claim if self._cluster else None
 
     @property
     def options(self) -> Options:
-        return self.gate.options
+        return self.admission.options
 
     def seeds(self) -> list[Seed]:
-        return [*self.plan.seeds.seeds, *map(Seed.from_stored, steered(self.store)["seeds"])]
+        return all_seeds(self.store, self.plan)
 
     def start(self) -> None:
-        while not self.started and not self.stopping:
-            with self._guard(), self.store.database.exclusive():
-                self.add_seeds(self.seeds())
-                reviews.review_all(self)
+        while not self.run.started and not self.run.stopping:
+            with self.run.guard(), self.store.database.exclusive():
+                self._add_seeds(self.seeds())
+                self._reconciler.review_all(self.seeds(), self.plan.recrawl)
                 if self.plan.recrawl and (count := self._recrawl.begin(self.plan.recrawl)) is not None:
-                    self.notify(f"recrawl={self.plan.recrawl}: {count:,} addresses will be fetched again.")
-                self._steering.obey()
-                self.refocus()
+                    self.run.notify(
+                        f"recrawl={self.plan.recrawl}: {count:,} addresses will be fetched again."
+                    )
+                self._control.obey()
                 self.frontier.reload()
                 self.model.strategy.upkeep(self.frontier)
-                self.started = True
+                self.run.begin()
 
-    def refocus(self) -> None:
-        """Where every page is wanted, no link is worth waiting for."""
-        wants_all = not self.options.threshold or self.plan.spec.by_rules or self.options.fill_connections
-        fetched = self.store.tallies().get("fetched", 0)
-        self.frontier.focus = None if wants_all else Focus(self.scrapy.download_delay, fetched)
-
-    def notify(self, message: str, level: int = logging.INFO) -> None:
-        logger.log(level, "%s", message)
-        self.notices.append(message)
-
-    def add_seeds(self, seeds: Iterable[Seed]) -> None:
+    def _add_seeds(self, seeds: Iterable[Seed]) -> None:
         seeds = list(seeds)
         addresses = list(dict.fromkeys(seed.url for seed in seeds))
         for url in addresses:
-            self.gate.scope.add_seed(url)
+            self.scope.add_seed(url)
         with self.store.transaction():
-            self._linker.seed(addresses)
-            self._fallbacks.add(seeds)
+            self._outlinks.seed(addresses)
+            self._scheme_fallback.add(seeds)
 
     def lease_sample(self, url: str) -> Lease | None:
         """Take in a relevant sample that has been fetched, unless a limit that the user stated refuses it."""
-        refusal = self.gate.refusal(url, 0, "")
+        refusal = self.admission.refusal(url, 0, "")
         if refusal and (refusal.rule != "domain" or self.options.domains):
             return None
-        entry = self._commit(lambda: self._linker.sample(url))
+        entry = self.run.commit(lambda: self._outlinks.sample(url))
         return self.frontier.lease_link(entry) if entry and not self.frontier.is_leased(entry.key) else None
 
     def lease(self) -> Lease | None:
         """The next request to make, if one may start now."""
-        with self._guard():
+        with self.run.guard():
             for _ in range(_REFUSALS_AT_ONCE):
                 lease = self.frontier.lease() if self._may_lease() else None
                 if lease is None or lease.entry is None:
@@ -164,14 +159,25 @@ class Job:
         )
 
     def referrer(self, entry: Entry) -> str | None:
-        return self._ledger.referrer(entry)
+        return self._events.referrer(entry)
+
+    def find_links(self, result: Result) -> Found | None:
+        """The links of a result's page, for a middleware to rank. None if there is nothing to learn from."""
+        lease, page, found = result.lease, result.page, None
+        with self.run.guard():
+            entry = lease.entry and self.store.links.get(lease.entry.key)  # Its path may have improved.
+            if page and entry and entry.state == State.QUEUED:
+                step = step_of(page, result.verdict().relevance >= self.options.threshold)
+                found = self._outlinks.find(entry, page, tunnel_after(entry.depth == 0, entry.tunnel, step))
+        result.found, result.found_at = found, self.run.writes
+        return found
 
     def record(self, result: Result) -> list[Stored]:
         """Commit an answer. Returns the pages that become items."""
         lease = result.lease
         tries = self.health.tries(lease.entry) + 1 if lease.entry else 1
         spent = self.health.answered(lease, worked=result.reply.status in (200, 304))
-        kept = self._commit(lambda: self._record(result, tries, spent))
+        kept = self.run.commit(lambda: self._record(result, tries, spent))
         if lease.entry:
             self.quotas.count(lease.host.name, len(result.reply.body), self.frontier.clock())
         self._release(lease)
@@ -179,11 +185,11 @@ class Job:
 
     def fail(self, lease: Lease, fault: Fault, reply: Reply | None = None) -> None:
         """A try failed in a way that may pass."""
-        with self._guard():
+        with self.run.guard():
             work = self._faults.judge(lease, fault, reply)
-            if self._crew and fault.retry_after:
-                self._crew.keep_others_away(lease.host)
-            self._commit(work)
+            if self._cluster and fault.retry_after:
+                self._cluster.keep_others_away(lease.host)
+            self.run.commit(work)
         if lease.entry and reply:
             self.quotas.count(lease.host.name, len(reply.body), self.frontier.clock())
         self._release(lease)
@@ -191,55 +197,55 @@ class Job:
     def refuse(self, lease: Lease, refusal: Refusal) -> None:
         answered = lease.entry is None or refusal.rule == "robots"  # if only with rules
         spent = self.health.answered(lease, worked=False) if answered else []
-        self._commit(lambda: self._refuse(lease, refusal, spent))
+        self.run.commit(lambda: self._refuse(lease, refusal, spent))
         self._release(lease, used=refusal.rule in _AFTER_A_REQUEST)
 
     def add_sitemaps(self, host: str, addresses: list[str]) -> None:
         near = [each.entry for each in self.frontier.leases if each.entry and each.host.name == host]
         if near and addresses:
-            self._commit(lambda: self._linker.sitemaps(near[0], addresses))
+            self.run.commit(lambda: self._outlinks.sitemaps(near[0], addresses))
 
     def tick(self) -> None:
         """Housekeeping, a few times a second."""
-        if not self.started or self.stopping == "store":
+        if not self.run.may_write:
             return
-        with self._guard():
-            if self._crew and self._crew.keep_up():
+        with self.run.guard():
+            if self._cluster and self._cluster.keep_up():
                 self.quotas.recount(self.store)
-            self._steering.obey()
+            self._control.obey()
             if self.plan.recrawl == "continuous" and self._recrawl.queue_due():
                 self.model.strategy.upkeep(self.frontier)
             if self.options.stop_when_dry and self._has_run_dry():
-                self.stopping = self.stopping or outlook.DRY
+                self.run.stop(outlook.DRY)
             if self.model.taught or time.monotonic() - self._saved > _SAVE_INTERVAL:
                 self.model.save()
                 self._saved = time.monotonic()
 
     def pending(self) -> bool:
-        if not self.started or self.plan.recrawl == "continuous" or self.frontier.pending():
+        if not self.run.started or self.plan.recrawl == "continuous" or self.frontier.pending():
             return True
-        with self._guard():
-            return bool(self._crew and self._crew.pending())
+        with self.run.guard():
+            return bool(self._cluster and self._cluster.pending())
         return True
 
     def finish(self, reason: str) -> None:
         """The crawl has ended, and nothing is in flight."""
-        if self.started and self.stopping != "store":
-            with self._guard():
-                if self._crew:
-                    self._crew.leave()
+        if self.run.may_write:
+            with self.run.guard():
+                if self._cluster:
+                    self._cluster.leave()
                 self.model.save()
                 if reason == FINISHED:
                     self._recrawl.end()
                 elif reason != "shutdown":
                     self._recrawl.stop()
-        with self._guard():
-            self._ledger.close()
+        with self.run.guard():
+            self._events.close()
 
     def note_ending(self, reason: str) -> None:
-        state = "failed" if self.failure else FINISHED if reason == FINISHED else "stopped"
+        state = "failed" if self.run.failure else FINISHED if reason == FINISHED else "stopped"
         links_left = state != FINISHED or self.store.links.any_left()
-        self.folder.note_state(state=state, reason=self.failure or reason, resumable=links_left)
+        self.folder.note_state(state=state, reason=self.run.failure or reason, resumable=links_left)
 
     def _has_run_dry(self) -> bool:
         fetched = self.store.tallies().get("fetched", 0)
@@ -252,21 +258,20 @@ class Job:
     def _may_lease(self) -> bool:
         in_flight = len(self.frontier.leases)
         if (
-            not self.started
-            or self.paused
-            or self.stopping
+            not self.run.started
+            or self.run.paused
+            or self.run.stopping
             or 0 < self.scrapy.concurrent_requests <= in_flight
         ):
             return False
         if (reason := self.quotas.spent()) and not in_flight and self.frontier.pending():
-            self.stopping = reason
+            self.run.stop(reason)
         return not self.quotas.spent(in_flight) and not self.quotas.bandwidth_wait(self.frontier.clock())
 
     def _late_refusal(self, entry: Entry) -> Refusal | None:
         """Limits that depend on what has happened since the link was queued."""
         quota = None if entry.visited else self.quotas.refusal(entry.host)
-        barred = self.gate.block(entry.host) or self.gate.rule_refusal(entry.url, entry.hops)
-        return barred or quota or self.skip(entry)
+        return quota or self.admission.late_refusal(entry)
 
     def _is_booked(self, lease: Lease) -> bool:
         others = (other.host.name for other in self.frontier.leases if other is not lease)
@@ -275,17 +280,18 @@ class Job:
     def _record(self, result: Result, tries: int, spent: list[Trouble]) -> list[Stored]:
         lease, kept = result.lease, []
         entry = lease.entry and self.store.links.get(lease.entry.key)  # Its path may have improved.
-        if spent:
-            self._faults.give_up(spent)
+        if spent or result.found_at != self.run.writes:
+            result.found = None  # A middleware took its time, or this is another try at the commit.
+        self._faults.give_up(spent)
         # It is done already if the database took the last try at this commit, but could not say so.
         if entry and entry.state == State.QUEUED:
-            if stored := self._recorder.record(entry, result, tries):
+            if stored := self._committer.record(entry, result, tries):
                 kept.append(stored)
             if self.options.media and result.page:
                 kept += record_media(self.store, self.model.topic, self.options, entry, result.page)
             self.model.strategy.upkeep(self.frontier)
-            if self._crew:
-                self._crew.fetched(entry.key)
+            if self._cluster:
+                self._cluster.fetched(entry.key)
         if lease.host.aside:  # Counting the answer has cleared that in the store.
             self._faults.note(lease.host)
         return kept
@@ -295,35 +301,10 @@ class Job:
         if entry := lease.entry:
             self.health.forget(entry)
             self.store.links.move([entry.key], State.REFUSED, refusal.rule, refusal.detail)
-            self._ledger.write(entry, refusal.rule, refusal.detail)
+            self._events.write(entry, refusal.rule, refusal.detail)
             if refusal.rule in _AFTER_A_REQUEST:
                 self.model.strategy.missed(entry.queued)
 
     def _release(self, lease: Lease, used: bool = True) -> None:
-        with self._guard():
+        with self.run.guard():
             self.frontier.release(lease, used)
-
-    def _commit(self, work: Callable[[], T]) -> T | None:
-        """Run `work` as one transaction, again if interrupted. If that fails, its link is still queued."""
-        for _ in range(_TRIES_AT_A_COMMIT):
-            with self._guard(), self.store.transaction():
-                return work()
-            if self.stopping == "store":
-                break
-        return None
-
-    @contextmanager
-    def _guard(self) -> Iterator[None]:
-        """Stop the crawl when the job cannot be written."""
-        try:
-            yield
-        except Interrupted as error:
-            logger.debug("A transaction was interrupted: %s", error)
-        except Damaged as error:
-            self.stopping, self.failure = "store", self.failure or str(error)
-        except (StoreError, OSError) as error:
-            self.stopping = "store"
-            remedy = "when that is mended, " if self.store.shared else "free some space and "
-            self.failure = self.failure or (
-                f"{self.folder.path}: cannot write the job ({error}); {remedy}run the same command again"
-            )

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass, field
 
 from focused import urls
-from focused.policy.rules import matching
-from focused.policy.sites import Sites
+from focused.config.sites import Sites
 from focused.records import Page
+from focused.siterules.rules import matching
 from focused.store import Store
 
 _NOTE = "matches/{}"

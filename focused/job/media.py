@@ -7,8 +7,8 @@ import time
 from urllib.parse import unquote, urlsplit
 
 from focused import urls
-from focused.job.gate import hop
-from focused.job.options import Options
+from focused.config.options import Options
+from focused.frontier.admission import hop
 from focused.records import Link, Page, Region, Via
 from focused.store import Store
 from focused.store.links import Entry, State

@@ -5,7 +5,7 @@ from __future__ import annotations
 from itertools import chain, islice
 
 from focused.ranking import Strategy, make_strategy
-from focused.records import Page, Verdict
+from focused.records import Page
 from focused.store import Store
 from focused.store.links import State
 from focused.topic import Topic, TopicSpec
@@ -17,10 +17,6 @@ _PAGES_TO_RELEARN = 1000
 def marks(store: Store) -> dict[int, bool]:
     """The pages that the user marked as relevant or not, by key."""
     return {int(key): relevant for key, relevant in store.notes.read(_MARKS, {}).items()}
-
-
-def marked_verdict(relevant: bool) -> Verdict:
-    return Verdict(float(relevant), (("(marked by the user)", 1.0 if relevant else -1.0),))
 
 
 def stored_strategy(store: Store) -> Strategy:
@@ -77,8 +73,8 @@ class Model:
         self._store.notes.write(_MARKS, self._marks)
         self.teach(page, relevant)
 
-    def marked(self, key: int) -> Verdict | None:
-        return marked_verdict(self._marks[key]) if key in self._marks else None
+    def mark_of(self, key: int) -> bool | None:
+        return self._marks.get(key)
 
     def restate(self, spec: TopicSpec) -> None:
         """Change the guide words, keeping the samples and statistics."""

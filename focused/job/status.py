@@ -70,7 +70,7 @@ class Watch:
             bytes=tallies.get("bytes", 0),
             rate=(fetched - before) / (now - then) if now > then else 0.0,
             in_flight={lease.host.name: lease.host.active for lease in job.frontier.leases},
-            paused=job.paused,
+            paused=job.run.paused,
             idle=self._idle(waits),
             waits=waits,
         )
@@ -80,8 +80,8 @@ class Watch:
 
     def _idle(self, waits: dict[str, tuple[float, str]]) -> str:
         job, now = self._job, self._job.frontier.clock()
-        if job.paused or not job.started:
-            return "paused" if job.paused else "reading the samples"
+        if job.run.paused or not job.run.started:
+            return "paused" if job.run.paused else "reading the samples"
         if (host := job.frontier.awaited) and not host.active:
             return f"waiting for {host.name}, whose links are better than those of the free hosts"
         if job.frontier.leases:

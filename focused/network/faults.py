@@ -46,3 +46,18 @@ def retry_after(header: str | None) -> float | None:
         return max(0.0, (moment.replace(tzinfo=moment.tzinfo or UTC) - datetime.now(UTC)).total_seconds())
     except (ValueError, OverflowError, IndexError):
         return None
+
+
+class RobotsUnreachable(Exception):
+    """robots.txt gave a 429, a 5xx or no answer, so nothing on its origin may be fetched for now."""
+
+    def __init__(
+        self, cause: BaseException | None = None, status: int | None = None, retry_after: str | None = None
+    ) -> None:
+        super().__init__(cause, status, retry_after)
+        self.cause, self.status, self.retry_after = cause, status, retry_after
+
+    def __str__(self) -> str:
+        if self.status:
+            return f"robots.txt answered {self.status}"
+        return f"robots.txt could not be fetched: {str(self.cause) or type(self.cause).__name__}"

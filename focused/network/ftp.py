@@ -21,9 +21,10 @@ from scrapy.exceptions import (
 )
 from scrapy.http import Headers, Response
 
-from focused.downloadermiddlewares.base import ROBOTS, Refused, host_of, refuse, too_large
+from focused.engine.context import Refused, host_of, refuse, too_large
+from focused.engine.internals import responsetypes, urlparse_cached
+from focused.engine.meta import ROBOTS
 from focused.network import listing
-from focused.network.internals import responsetypes, urlparse_cached
 from focused.network.threads import in_daemon_thread
 from focused.network.transfer import CONNECT_TIMEOUT, Handler, starts_like_media
 from focused.records import Refusal

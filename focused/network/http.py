@@ -24,12 +24,13 @@ from scrapy.exceptions import (
 from scrapy.http import Headers, Response
 from yarl import URL
 
-from focused.downloadermiddlewares.base import ROBOTS, host_of, options_of, refuse, too_large
+from focused.engine.context import host_of, options_of, refuse, too_large
+from focused.engine.internals import has_receivers, responsetypes
+from focused.engine.meta import ROBOTS
 from focused.network import tls
 from focused.network.faults import CertificateError
-from focused.network.internals import has_receivers, responsetypes
+from focused.network.lenient_parser import Head
 from focused.network.session import Exchange, IdleConnections, current, open_session
-from focused.network.tidy import Head
 from focused.network.transfer import CONNECT_TIMEOUT, MEDIA_MARK_BYTES, Handler, starts_like_media
 from focused.records import Refusal
 

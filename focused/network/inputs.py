@@ -11,12 +11,12 @@ import aiohttp
 from scrapy.exceptions import CannotResolveHostError
 from yarl import URL
 
+from focused.config import proxies
+from focused.config.options import Options, ScrapyOptions
 from focused.errors import InputError
-from focused.job.options import Options, ScrapyOptions
 from focused.network.resolver import Resolver, load_hosts
 from focused.network.session import Names
 from focused.network.tls import verifying_context
-from focused.policy import proxies
 
 _LARGEST = 32 * 1024**2
 _MOST_REDIRECTS = 5

@@ -16,17 +16,17 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError
 
-from focused.downloadermiddlewares.base import options_of, per_crawler
+from focused import values
+from focused.engine.context import options_of, per_crawler
+from focused.engine.meta import ADDRESSES
 from focused.errors import InputError
 from focused.network.threads import in_daemon_thread
-from focused.policy import values
 from focused.text.decode import read_text_file
 
 Addresses = tuple[str, ...]
 
 LIFETIME = 300.0  # getaddrinfo does not tell a record's own
 FAILURE_LIFETIME = 2.0  # spares the name server a burst, and is over before a host's next try
-_PINNED = "focused_addresses"
 
 
 class _Answer(NamedTuple):
@@ -60,7 +60,7 @@ class Resolver:
 
     async def addresses_for(self, request: Request, host: str) -> Addresses:
         """Those that the address limit passed. A second look-up might give others."""
-        pinned_host, addresses = request.meta.get(_PINNED, (None, ()))
+        pinned_host, addresses = request.meta.get(ADDRESSES, (None, ()))
         if pinned_host != host:
             return await self.resolve(host)
         if not addresses:
@@ -88,7 +88,7 @@ class Resolver:
 
 
 def pin(request: Request, host: str, addresses: Addresses) -> None:
-    request.meta[_PINNED] = host, addresses
+    request.meta[ADDRESSES] = host, addresses
 
 
 @per_crawler

@@ -16,7 +16,7 @@ from aiohttp.abc import AbstractResolver, ResolveResult
 from aiohttp.connector import Connection
 from scrapy.exceptions import DownloadFailedError
 
-from focused.network.tidy import TidyProtocol
+from focused.network.lenient_parser import TidyProtocol
 
 KEEP_ALIVE = 4.0  # under Apache's 5 s, so that a request seldom meets a connection as it closes
 MAX_IDLE = 128  # macOS allows a process 256 open files

@@ -20,4 +20,4 @@ def make_strategy(name: str, topic: Guide) -> Strategy:
     return STRATEGIES[name](topic)
 
 
-__all__ = ["STRATEGIES", "Queue", "Strategy", "make_strategy"]
+__all__ = ["STRATEGIES", "BestFirst", "Queue", "Strategy", "make_strategy"]

@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 from focused.records import Link, Page, Queued, Ranked, Sighting, Verdict
 
 URGENT = 1e9  # the stored priority of seeds and of redirects' targets, which no strategy may lower
+FIXED = b"F"  # the evidence of a link whose priority a user's middleware set
 
 
 class Scale(NamedTuple):
@@ -75,7 +76,7 @@ class Strategy:
         """The frontier handed this link out, by whichever route."""
 
     def notice(self, links: list[Queued]) -> None:
-        """Another worker has queued these links, or ranked them again."""
+        """Another worker, or a user's middleware, has queued these links or ranked them again."""
 
     def upkeep(self, queue: Queue) -> None:
         """Called at the start and after each page's commit. Its amortised cost is bounded."""

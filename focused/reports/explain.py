@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from focused import urls
+from focused.frontier.frontier import URGENT
 from focused.job.folder import timestamp
-from focused.job.frontier import URGENT
-from focused.job.keeper import OFF_TOPIC
 from focused.job.model import stored_strategy, stored_threshold
+from focused.ranking.strategy import FIXED
 from focused.records import Verdict, Via
 from focused.reports.wording import RULES, printable
 from focused.store import Store
 from focused.store.links import Entry, State
 from focused.store.pages import KEPT
+from focused.topic.relevance import OFF_TOPIC
 
 
 @dataclass(frozen=True)
@@ -72,13 +73,19 @@ def explain(store: Store, entry: Entry) -> Explanation:
         depth=entry.depth,
         chain=_chain(store, entry),
         priority=entry.priority if ranked else None,
-        priority_reasons=stored_strategy(store).explain(entry.queued, entry.mention) if ranked else [],
+        priority_reasons=_priority_reasons(store, entry) if ranked else [],
         place=store.links.place(entry) if entry.state == State.QUEUED else None,
         title=stored.page.title if stored else None,
         verdict=stored.verdict if stored else None,
         threshold=threshold,
         fetched_at=timestamp(stored.fetched) if stored else None,
     )
+
+
+def _priority_reasons(store: Store, entry: Entry) -> list[tuple[str, float]]:
+    if entry.evidence == FIXED:
+        return [("set by a spider middleware", entry.priority)]
+    return stored_strategy(store).explain(entry.queued, entry.mention)
 
 
 def _chain(store: Store, last: Entry) -> list[Hop]:

@@ -6,7 +6,7 @@ import json
 from collections.abc import Iterator
 
 from focused.job.matches import Matches, matches_on
-from focused.job.rereading import ruled_domains
+from focused.job.reconcile import ruled_domains
 from focused.records import Page
 from focused.store import Store
 

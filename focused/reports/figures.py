@@ -11,9 +11,9 @@ from focused import urls
 from focused.archive.archives import archives_in
 from focused.archive.crawl_log import code_of
 from focused.archive.files import size_of
+from focused.job.commit import REDIRECT
 from focused.job.folder import RUNNING, JobFolder
-from focused.job.recorder import REDIRECT
-from focused.job.writers import ARCHIVES, CRAWL_LOG
+from focused.job.folder.writers import ARCHIVES, CRAWL_LOG
 from focused.records import Via
 from focused.reports.fields import failing_fields
 from focused.store import Store

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Mapping
 
-from focused.job.recorder import REDIRECT, UNCHANGED
+from focused.job.commit import REDIRECT, UNCHANGED
 from focused.reports.figures import Figures
 from focused.reports.wording import RULES, by_rule
 from focused.store.links import State

@@ -7,12 +7,12 @@ from collections import Counter
 from collections.abc import Iterator
 
 from focused.job.job import Job
-from focused.job.keeper import OFF_TOPIC
 from focused.job.outlook import DOUBTFUL, DRY, outlook_of
 from focused.job.status import queued
 from focused.reports.fields import failing_fields
 from focused.reports.wording import RULES, by_rule, printable
 from focused.store.links import State
+from focused.topic.relevance import OFF_TOPIC
 
 _BEST_SHOWN = 5
 _HOSTS_SHOWN = _ADVICE_SHOWN = 3
@@ -70,7 +70,7 @@ def _lines(job: Job, reason: str) -> Iterator[str]:
         names = ", ".join(f"{host.name} ({host.aside})" for host in aside[:_HOSTS_SHOWN])
         more = len(aside) - _HOSTS_SHOWN
         yield f"Set aside: {names}, and {more} more." if more > 0 else f"Set aside: {names}."
-    yield from job.notices
+    yield from job.run.notices
     yield from (f"{name} {trouble}" for name, trouble in failing_fields(job.store))
     if kept:
         yield "Best pages:"

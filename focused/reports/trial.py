@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from focused import urls
-from focused.extract.fields import texts
-from focused.extract.leads import found_links, next_page
-from focused.extract.source import Source
-from focused.policy.rules import Rules, matching
-from focused.policy.sites import Sites
+from focused.config.sites import Sites
 from focused.records import Body, Page, Via
 from focused.reports.fields import shown
+from focused.siterules.fields import texts
+from focused.siterules.links import found_links, next_page
+from focused.siterules.rules import Rules, matching
+from focused.siterules.source import Source
 
 _ADDRESS_KEYS = ("follow", "skip", "keep", "list", "next", "detail")
 _LINKS_SHOWN = 5

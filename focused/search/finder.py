@@ -11,14 +11,14 @@ from typing import TYPE_CHECKING, NamedTuple
 from tantivy import DocAddress, Searcher
 
 from focused.errors import InputError
+from focused.search.clauses import needs_of, phrases_in
 from focused.search.index import IndexFault, IndexFolder, Watermark, faults
-from focused.search.needs import needs_of, phrases_in
+from focused.search.page_ranks import Standings
 from focused.search.query import Query, parse
 from focused.search.results import Hit, Results
 from focused.search.schema import KEY, RELEVANCE, SHOWN
 from focused.search.scoring import compile_query
 from focused.search.snippets import Highlighter, one_line
-from focused.search.standings import Standings
 from focused.search.upkeep import catch_up, is_running
 
 if TYPE_CHECKING:

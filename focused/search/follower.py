@@ -14,7 +14,7 @@ from typing import NoReturn
 
 from focused.errors import InputError
 from focused.job.folder import JobFolder
-from focused.search import standings
+from focused.search import page_ranks
 from focused.search.index import IndexFault, IndexFolder, faults
 from focused.search.upkeep import rank_if_stale
 from focused.search.writer import BESIDE_A_CRAWL, Writer
@@ -76,11 +76,11 @@ class _Ranker:
 
     def __init__(self, job: JobFolder, folder: IndexFolder) -> None:
         self._job, self._path = job, folder.standings_path
-        self._due = (standings.Standings(self._path).progress or 0) * _GROWTH
+        self._due = (page_ranks.Standings(self._path).progress or 0) * _GROWTH
         self._thread: threading.Thread | None = None
 
     def start_if_due(self, store: Store) -> None:
-        progress = standings.progress(store)
+        progress = page_ranks.progress(store)
         if progress > self._due and not (self._thread and self._thread.is_alive()):
             self._due = progress * _GROWTH
             self._thread = threading.Thread(target=self._rank, daemon=True)
@@ -92,4 +92,4 @@ class _Ranker:
 
     def _rank(self) -> None:
         with suppress(OSError, InputError), self._job.open_store() as store:  # The last ranks still serve.
-            standings.refresh(self._path, store)
+            page_ranks.refresh(self._path, store)

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from tantivy import FieldType, Occur, Searcher
 from tantivy import Query as Match
 
-from focused.search.needs import Need
+from focused.search.clauses import Need
 from focused.search.query import Query
 from focused.search.schema import (
     ALL,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from filelock import BaseFileLock, Timeout
 
-from focused.search import standings
+from focused.search import page_ranks
 from focused.search.index import IndexFault, IndexFolder, Watermark, faults
 from focused.search.writer import ALONE, BESIDE_A_CRAWL, Writer
 from focused.store import Store
@@ -45,11 +45,11 @@ def catch_up(job: JobFolder, *, ending: bool = False) -> None:
 def rank_if_stale(folder: IndexFolder, store: Store) -> None:
     with faults():
         if not _is_ranked(folder, store):
-            standings.refresh(folder.standings_path, store)
+            page_ranks.refresh(folder.standings_path, store)
 
 
 def _is_ranked(folder: IndexFolder, store: Store) -> bool:
-    return standings.Standings(folder.standings_path).progress == standings.progress(store)
+    return page_ranks.Standings(folder.standings_path).progress == page_ranks.progress(store)
 
 
 def _is_current(folder: IndexFolder, store: Store) -> bool:

@@ -3,29 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import AsyncIterator
-from typing import Any, Self
+from typing import Any
 
-from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from focused.engine.context import JobComponent
+from focused.engine.meta import LEASE
+from focused.engine.reading import reply_of
+from focused.frontier.health import Fault
 from focused.items import item_of
-from focused.job.health import Fault
-from focused.job.job import Job
-from focused.job.recorder import Result
-from focused.reading import reply_of
+from focused.job.result import Result
 from focused.records import Refusal
-from focused.spiders.topic import LEASE, job_of
 
 
-class CommitMiddleware:
+class CommitMiddleware(JobComponent):
     """The scheduler is never told that a request has ended, so every way out of here closes the lease."""
-
-    def __init__(self, job: Job) -> None:
-        self._job = job
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(job_of(crawler))
 
     async def process_spider_output(
         self, response: Response, result: AsyncIterator[Any]

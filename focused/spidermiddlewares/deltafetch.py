@@ -16,10 +16,10 @@ from scrapy.http import Response
 from scrapy_deltafetch import DeltaFetch
 
 from focused import urls
+from focused.engine.context import job_of
 from focused.errors import InputError
 from focused.job.job import Job
 from focused.records import Refusal
-from focused.spiders.topic import TopicSpider
 from focused.store.links import Entry, State
 from focused.store.pages import KEPT
 
@@ -39,15 +39,14 @@ class DeltaFetchMiddleware(DeltaFetch):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        spider, settings = crawler.spider, crawler.settings
-        if not isinstance(spider, TopicSpider):
+        job, settings = job_of(crawler), crawler.settings
+        if not (job and settings.getbool("DELTAFETCH_ENABLED", job.plan.recrawl == "new")):
             raise NotConfigured
-        if not settings.getbool("DELTAFETCH_ENABLED", spider.job.plan.recrawl == "new"):
-            raise NotConfigured
-        folder = Path(settings.get("DELTAFETCH_DIR") or spider.job.folder.path / "deltafetch").expanduser()
-        middleware = cls(spider.job, str(folder), settings.getbool("DELTAFETCH_RESET"), crawler.stats)
+        assert crawler.spider
+        folder = Path(settings.get("DELTAFETCH_DIR") or job.folder.path / "deltafetch").expanduser()
+        middleware = cls(job, str(folder), settings.getbool("DELTAFETCH_RESET"), crawler.stats)
         try:  # Not on the signal, whose errors Scrapy logs before it crawls on.
-            middleware.spider_opened(spider)
+            middleware.spider_opened(crawler.spider)
         except dbm.error as error:
             raise InputError(f"DELTAFETCH_DIR cannot be used: {error}", folder) from None
         crawler.signals.connect(middleware.spider_closed, signals.spider_closed)
@@ -59,7 +58,7 @@ class DeltaFetchMiddleware(DeltaFetch):
             for entry in entries:
                 if entry.rule == KEPT and _name(entry.key) not in self.db:
                     self._mark(entry.key)
-        self._job.skip = self._refusal
+        self._job.admission.add_late_limit(self._refusal)
 
     async def process_spider_output(
         self, response: Response, result: AsyncIterator[Any]

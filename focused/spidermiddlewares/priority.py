@@ -1,4 +1,4 @@
-"""Gives the requests of any spider the priority of their links' guide words."""
+"""Gives each of a page's links a priority."""
 
 from __future__ import annotations
 
@@ -8,53 +8,57 @@ from typing import Any, Self
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from focused import urls
-from focused.downloadermiddlewares.base import options_of
-from focused.errors import Unreadable
-from focused.job.plan import read_spec
-from focused.ranking import Strategy, make_strategy
-from focused.reading import Reading
-from focused.records import Link, Page, Queued
-from focused.spiders.topic import TopicSpider
-from focused.topic import Topic
+from focused.engine.context import job_of, topic_of
+from focused.engine.reading import Reading
+from focused.job.job import Job
+from focused.job.result import Result
+from focused.ranking import BestFirst
+from focused.records import Link, Queued, Sighting, Verdict
 
 _STEPS = 100  # The stock scheduler keeps a queue for each priority, so there should be few.
 
 
 class LinkPriorityMiddleware:
-    """The topic spider does without it: its job ranks a page's links in the commit that stores them."""
+    """Asks `Strategy.rank`: the job's strategy for a result, and best-first for another spider's requests."""
 
-    def __init__(self, crawler: Crawler, strategy: Strategy) -> None:
-        self._crawler, self._strategy = crawler, strategy
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler, self._job = crawler, job_of(crawler)
+        self._strategy = BestFirst(topic_of(crawler))
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
-        options = options_of(crawler)
-        if isinstance(crawler.spider, TopicSpider) or not (options.topic or options.words):
-            raise NotConfigured
-        return cls(crawler, make_strategy("best-first", Topic(read_spec(options.topic, options.words))))
+        return cls(crawler)
 
     async def process_spider_output(
         self, response: Response, result: AsyncIterator[Any]
     ) -> AsyncIterator[Any]:
-        assert response.request
-        try:
-            page = await Reading.of(self._crawler).page(response.request, response)
-        except Unreadable:
-            page = Page(response.url)
+        if self._job:
+            async for output in result:
+                if isinstance(output, Result):
+                    rank_links(self._job, output)
+                yield output
+            return
+        page = await Reading.of(self._crawler).page_or_blank(response)
         mentions = defaultdict(list)
-        for mention in page.links:
-            mentions[urls.key(mention.url)].append(mention)
+        for key, mention in zip(page.link_keys, page.links, strict=True):
+            mentions[key].append(mention)
+        source = Queued(urls.key(page.url), page.url, urls.host(page.url), response.meta.get("depth", 0), 0.0)
         async for output in result:
             if isinstance(output, Request) and (url := urls.resolve(output.url)):
-                link = Queued(urls.key(url), url, urls.host(url), response.meta.get("depth", 0) + 1, 0.0)
-                relevance = response.meta.get("relevance", 0.0)
-                ranks = (
-                    self._strategy.reassess(link, each, page, relevance)
-                    for each in mentions[link.key] or [Link(url)]
+                links = tuple(mentions[key := urls.key(url)]) or (Link(url),)
+                seen = Sighting(key, urls.host(url), source.depth + 1, links)
+                verdict = Verdict(response.meta.get("relevance", 0.0))
+                output.priority += round(
+                    _STEPS * self._strategy.rank(source, page, verdict, [seen])[0].priority
                 )
-                output.priority += round(_STEPS * max(ranked.priority for ranked in ranks))
             yield output
+
+
+def rank_links(job: Job, result: Result) -> None:
+    if found := job.find_links(result):
+        result.ranks = job.model.strategy.rank(
+            found.source.queued, found.page, result.reward(), found.sightings
+        )

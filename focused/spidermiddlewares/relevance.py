@@ -3,107 +3,83 @@
 from __future__ import annotations
 
 from collections.abc import AsyncIterator
-from dataclasses import replace
 from typing import Any, Self
 
 from itemadapter import ItemAdapter
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from focused import urls
-from focused.downloadermiddlewares.base import options_of
-from focused.errors import Unreadable
+from focused.engine.context import job_of, options_of, topic_of
+from focused.engine.meta import TUNNEL
+from focused.engine.reading import Reading
 from focused.job.job import Job
-from focused.job.keeper import judge
-from focused.job.plan import read_spec
-from focused.job.recorder import Result
-from focused.policy.rulings import rule_on
-from focused.reading import Reading
-from focused.records import Page, Verdict
-from focused.spiders.topic import TopicSpider
-from focused.topic import Topic
-
-_TUNNEL = "focused_tunnel"
+from focused.job.result import Result
+from focused.records import Refusal
+from focused.scope.tunnel import step_of, tunnel_after
+from focused.topic.relevance import OFF_TOPIC, Judgement, judge
 
 
 class RelevanceMiddleware:
-    """For any spider: a dropped page's items are withheld, and so are its requests past FOCUSED_TUNNEL."""
+    """Asks `judge`. A job acts on the answer in its commit; for another spider, that is done here."""
 
-    def __init__(self, crawler: Crawler, topic: Topic, from_seeds: bool) -> None:
-        self._crawler, self._options = crawler, options_of(crawler)
-        self.topic, self._from_seeds = topic, from_seeds
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler, self._job, self._options = crawler, job_of(crawler), options_of(crawler)
+        self.topic = topic_of(crawler)
 
     @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self | JobRelevance:
-        if isinstance(crawler.spider, TopicSpider):
-            return JobRelevance(crawler, crawler.spider.job)
-        options = options_of(crawler)
-        if not (options.topic or options.words):
-            raise NotConfigured
-        spec = read_spec(options.topic, options.words)
-        return cls(crawler, Topic(spec), spec.from_seeds)
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
 
     async def process_spider_output(
         self, response: Response, result: AsyncIterator[Any]
     ) -> AsyncIterator[Any]:
-        assert response.request
-        is_seed = _TUNNEL not in response.meta
-        try:
-            page = await Reading.of(self._crawler).page(response.request, response)
-        except Unreadable:
-            page = Page(response.url)
-        if is_seed and self._from_seeds:
+        if self._job:
+            async for output in result:
+                if isinstance(output, Result) and (judgement := judge_page(self._job, output)):
+                    self._count(judgement.refusal(self._job.options.threshold))
+                yield output
+            return
+        page, sites = await Reading.of(self._crawler).page_or_blank(response), self._options.sites
+        is_seed, rules = TUNNEL not in response.meta, sites.policy(urls.host(page.url))
+        if is_seed and self.topic.spec.from_seeds:
             self.topic.teach(page, True)
-        sites = self._options.sites
-        ruling = rule_on(page, sites, self.topic.spec.by_rules)
-        verdict = ruling.verdict if ruling else self.topic.observe(page)
-        relevance = response.meta["relevance"] = verdict.relevance
-        response.meta["fields"] = page.fields
-        dropped = relevance < self._options.threshold
-        resets = is_seed or not dropped or sites.policy(urls.host(page.url)).is_list(page.url)
-        tunnel = 0 if resets else response.meta[_TUNNEL] + bool(page.text or page.listed)
-        self._crawler.stats.inc_value("focused/dropped/off-topic" if dropped else "focused/relevant")
+        judgement = judge(page, self.topic, rules, fresh=True)
+        relevance, refusal = judgement.verdict.relevance, judgement.refusal(self._options.threshold)
+        response.meta.update(relevance=relevance, fields=page.fields)
+        step = step_of(page, not refusal or rules.is_list(page.url))
+        tunnel = tunnel_after(is_seed, response.meta.get(TUNNEL, 0), step)
+        self._count(refusal and Refusal(OFF_TOPIC))
         async for output in result:
             if not isinstance(output, Request):
-                if not dropped:
+                if not refusal:
                     yield _with_relevance(output, relevance)
             elif sites and sites.policy(urls.host(output.url)).link_refusal(output.url):
                 self._crawler.stats.inc_value("focused/refused/rule")
             elif tunnel <= self._options.tunnel:
-                output.meta[_TUNNEL] = tunnel
+                output.meta[TUNNEL] = tunnel
                 yield output
             else:
                 self._crawler.stats.inc_value("focused/refused/tunnel")
 
+    def _count(self, refusal: Refusal | None) -> None:
+        self._crawler.stats.inc_value(f"focused/dropped/{refusal.rule}" if refusal else "focused/relevant")
 
-class JobRelevance:
-    """For the topic spider: adds the verdict to a result. Its job counts the tunnel, across runs."""
 
-    def __init__(self, crawler: Crawler, job: Job) -> None:
-        self._stats, self._job = crawler.stats, job
-
-    async def process_spider_output(
-        self, response: Response, result: AsyncIterator[Any]
-    ) -> AsyncIterator[Any]:
-        async for output in result:
-            yield self._judged(output, output.page) if isinstance(output, Result) and output.page else output
-
-    def _judged(self, result: Result, page: Page) -> Result:
-        model, entry = self._job.model, result.lease.entry
-        if result.refusal or not entry or not (page.text or page.listed):
-            return replace(result, verdict=Verdict(0.0))
-        if entry.depth == 0 and model.spec.from_seeds and not entry.visited:
-            model.teach(page, True)
-        options, marked = self._job.options, model.marked(entry.key)
-        if not marked and (ruling := rule_on(page, options.sites, model.spec.by_rules)):
-            verdict, refusal = ruling.verdict, ruling.refusal(options.threshold)
-        else:
-            verdict = marked or model.topic.observe(page)
-            refusal = judge(verdict, options.threshold)
-        self._stats.inc_value(f"focused/dropped/{refusal.rule}" if refusal else "focused/relevant")
-        return replace(result, verdict=verdict, refusal=refusal)
+def judge_page(job: Job, result: Result) -> Judgement | None:
+    """Add the judgement to a result. Returns None if its page is beyond judging."""
+    model, entry, page = job.model, result.lease.entry, result.page
+    if not (page and entry):
+        return None
+    if result.refusal or not (page.text or page.listed):
+        result.judgement = Judgement(result.verdict())
+        return None
+    if entry.depth == 0 and model.spec.from_seeds and not entry.visited:
+        model.teach(page, True)
+    rules = job.options.sites.policy(entry.host)
+    result.judgement = judge(page, model.topic, rules, model.mark_of(entry.key), fresh=True)
+    return result.judgement
 
 
 def _with_relevance(item: Any, relevance: float) -> Any:

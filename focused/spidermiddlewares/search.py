@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import AsyncIterator, Iterator
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any
 
 from scrapy import signals
 from scrapy.crawler import Crawler
@@ -12,34 +12,24 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from focused import urls
-from focused.downloadermiddlewares.telling import job_of
+from focused.engine.context import JobComponent
+from focused.engine.reading import body_of
 from focused.job.job import Job
-from focused.job.recorder import Result
-from focused.policy.access import Search
-from focused.reading import body_of
+from focused.job.result import Result
 from focused.records import Link, Page
 
 
-def searches(job: Job) -> bool:
-    sites = job.options.sites
-    return job.options.find_forms or any(isinstance(sites.stated(each).search, Search) for each in sites)
-
-
-class SearchFormMiddleware:
+class SearchFormMiddleware(JobComponent):
     """As links, searches are ranked, limited and committed like any other, and so outlive a kill."""
 
     def __init__(self, crawler: Crawler, job: Job) -> None:
-        from focused.job.searches import Searches
-
-        self._job, self._searches = job, Searches(job)
-        crawler.signals.connect(self._report, signals.spider_idle)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        job = job_of(crawler)
-        if not job or not searches(job):
+        if not job.options.searches:
             raise NotConfigured
-        return cls(crawler, job)
+        from focused.forms.searches import Searches
+
+        super().__init__(crawler, job)
+        self._searches = Searches(job)
+        crawler.signals.connect(self._report, signals.spider_idle)
 
     async def process_spider_output(
         self, response: Response, result: AsyncIterator[Any]
@@ -47,7 +37,7 @@ class SearchFormMiddleware:
         async for output in result:
             page = output.page if isinstance(output, Result) else None
             if page and (links := tuple(self._links(page, response))):
-                output = replace(output, page=replace(page, links=page.links + links))
+                output.page = replace(page, links=page.links + links)
             yield output
 
     def _links(self, page: Page, response: Response) -> Iterator[Link]:
@@ -58,6 +48,6 @@ class SearchFormMiddleware:
 
     def _report(self) -> None:
         for domain in self._searches.unmatched():
-            self._job.notify(
+            self._job.run.notify(
                 f"No page of {domain} had a search form that its `search` names and that can be sent."
             )

@@ -6,7 +6,7 @@ import difflib
 import logging
 import os
 from collections.abc import Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,21 +14,25 @@ from urllib.parse import urlsplit
 
 from scrapy import signals
 from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings
 
-from focused.downloadermiddlewares.base import options_of, scope_of
+from focused import values
+from focused.config.access import with_cookies_in
+from focused.config.options import PREFIX, BadSetting, Options, ScrapyOptions
+from focused.config.plan import Plan, read_plan
+from focused.downloadermiddlewares.base import LimitMiddleware
+from focused.downloadermiddlewares.domain import DomainLimitMiddleware
+from focused.engine.context import options_of, scope_of
+from focused.engine.internals import downloader_middlewares
+from focused.engine.reading import Reading
 from focused.errors import InputError
 from focused.job.folder import JobFolder
+from focused.job.folder.writers import open_writers
 from focused.job.job import Job
-from focused.job.options import PREFIX, BadSetting, Options, ScrapyOptions
-from focused.job.plan import Plan, read_plan
-from focused.job.writers import open_writers
 from focused.network.inputs import fetch_input
 from focused.network.resolver import load_hosts
-from focused.policy import values
-from focused.policy.access import with_cookies_in
-from focused.policy.scope import Scope
-from focused.reading import Reading
+from focused.scope.limits import Limit, Scope, first_refusal
 from focused.store import Damaged, StoreError
 from focused.topic import Topic, TopicSpec
 
@@ -49,7 +53,8 @@ def open_job(crawler: Crawler, arguments: Mapping[str, Any]) -> Job:
     load_hosts(options.hosts)
     Reading.of(crawler)
     _check_feeds(settings)
-    _check_seeds(plan, scope_of(crawler))
+    limits = enabled_limits(crawler)
+    _check_seeds(plan, scope_of(crawler), limits)
     topic = Topic(plan.spec)
     with ExitStack() as undo:
         folder = _hold_folder(settings["JOBDIR"], options, plan)
@@ -60,7 +65,7 @@ def open_job(crawler: Crawler, arguments: Mapping[str, Any]) -> Job:
                 plan, _chosen(settings), [str(name) for name in settings if on_command_line(settings, name)]
             )
             writers = open_writers(folder, store, options)
-            job = Job(folder, store, plan, topic, options, scrapy, scope_of(crawler), writers)
+            job = Job(folder, store, plan, topic, options, scrapy, scope_of(crawler), limits, writers)
         except Damaged:
             raise
         except (OSError, StoreError) as error:
@@ -69,13 +74,26 @@ def open_job(crawler: Crawler, arguments: Mapping[str, Any]) -> Job:
     for name in map(str, settings):
         # Only a warning, since another component may really have a setting of that name.
         if on_command_line(settings, name) and (mistake := _misspelling(name)):
-            job.notify(f"-s: {mistake}", logging.WARNING)
+            job.run.notify(f"-s: {mistake}", logging.WARNING)
     problems = plan.seeds.problems
     for problem in problems[:_BAD_LINES_SHOWN]:
-        job.notify(f"Skipped {problem}", logging.WARNING)
+        job.run.notify(f"Skipped {problem}", logging.WARNING)
     if rest := problems[_BAD_LINES_SHOWN:]:
-        job.notify(f"Skipped lines {', '.join(str(problem.line) for problem in rest)} too.", logging.WARNING)
+        job.run.notify(
+            f"Skipped lines {', '.join(str(problem.line) for problem in rest)} too.", logging.WARNING
+        )
     return job
+
+
+def enabled_limits(crawler: Crawler) -> list[Limit]:
+    """The limit middlewares that are on. The job asks them early, so that it builds no refused request."""
+    limits: list[Limit] = []
+    for cls in downloader_middlewares(crawler.settings):
+        if isinstance(cls, type) and issubclass(cls, LimitMiddleware):
+            with suppress(NotConfigured):
+                limits.append(cls.from_crawler(crawler))
+    # Most refused links are outside the domains, and no shorter path would let those in.
+    return sorted(limits, key=lambda limit: not isinstance(limit, DomainLimitMiddleware))
 
 
 def _hold_folder(path: str | None, options: Options, plan: Plan) -> JobFolder:
@@ -151,10 +169,10 @@ def _check_types(settings: BaseSettings) -> None:
                 raise BadSetting(values.BadValue((name,), cause)) from None
 
 
-def _check_seeds(plan: Plan, scope: Scope) -> None:
+def _check_seeds(plan: Plan, scope: Scope, limits: list[Limit]) -> None:
     for seed in plan.seeds.seeds:
         scope.add_seed(seed.url)
-    refusals = [scope.refusal(seed.url, 0) for seed in plan.seeds.seeds]
+    refusals = [first_refusal(limits, seed.url, 0) for seed in plan.seeds.seeds]
     if all(refusals):
         raise InputError(f"every seed is outside the limits; {plan.seeds.seeds[0].url}: {refusals[0]}")
 

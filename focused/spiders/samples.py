@@ -7,9 +7,10 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from focused import urls
-from focused.downloadermiddlewares.base import SAMPLE, Refused
+from focused.engine.context import Refused
+from focused.engine.meta import SAMPLE
+from focused.engine.reading import READABLE, Reading
 from focused.errors import InputError, Unreadable
-from focused.reading import READABLE, Reading
 from focused.records import Page
 
 _MOST_REDIRECTS = 10

@@ -8,37 +8,33 @@ from typing import Any, Self
 
 from scrapy import Request, Spider
 from scrapy.crawler import Crawler
-from scrapy.exceptions import CloseSpider, IgnoreRequest, NotConfigured
+from scrapy.exceptions import CloseSpider, IgnoreRequest
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from focused import urls
 from focused.addon import configure_topic_spider
-from focused.downloadermiddlewares.base import ROBOTS, SAMPLE, Refused
-from focused.downloadermiddlewares.replay import REPLAY
-from focused.downloadermiddlewares.robots import RobotsUnreachable
+from focused.engine.context import Refused
+from focused.engine.meta import LEASE, REFUSAL, REPLAY, ROBOTS, SAMPLE
+from focused.engine.reading import READABLE, Reading, reply_of
 from focused.errors import InputError, Unreadable
-from focused.job.frontier import Lease
-from focused.job.health import Fault
+from focused.frontier.frontier import Lease
+from focused.frontier.health import Fault
 from focused.job.job import Job
-from focused.job.recorder import Result
-from focused.network.faults import fault_of, retry_after
-from focused.reading import READABLE, Reading, reply_of
+from focused.job.result import Result
+from focused.network.faults import RobotsUnreachable, fault_of, retry_after
 from focused.records import Refusal
 from focused.spiders.opening import open_job
 from focused.spiders.samples import fetch_sample
 
 logger = logging.getLogger(__name__)
 
-LEASE = "focused_lease"
-REFUSAL = "focused_refusal"  # a downloader middleware drops the page, but leaves its links to the tunnel
 
 _PLAIN_FAULTS = {"dns": "unknown host name", "connect": "no connection", "timeout": "no answer in time"}
 
 
 class TopicSpider(Spider):
     name = "topic"
-    manages_seeds = True
     job: Job
 
     @classmethod
@@ -59,7 +55,7 @@ class TopicSpider(Spider):
                 if url in spec.relevant:
                     relevant[urls.key(response.url)] = response
         except InputError as error:
-            self.job.failure = str(InputError(str(error), spec.source, spec.line_of("samples")))
+            self.job.run.fail(str(InputError(str(error), spec.source, spec.line_of("samples"))))
             raise CloseSpider("bad_sample") from None
         self.job.start()
         for lease in [lease for each in relevant.values() if (lease := self.job.lease_sample(each.url))]:
@@ -117,13 +113,6 @@ class TopicSpider(Spider):
             self.job.refuse(lease, Refusal("middleware", str(error)))
         else:
             self.job.fail(lease, _fault(error))
-
-
-def job_of(crawler: Crawler) -> Job:
-    """For a component that serves only the topic spider, and is turned off for any other."""
-    if not isinstance(crawler.spider, TopicSpider):
-        raise NotConfigured
-    return crawler.spider.job
 
 
 def _fault(error: BaseException) -> Fault:

@@ -4,18 +4,10 @@ from __future__ import annotations
 
 import struct
 from collections.abc import Collection, Iterator
-from enum import IntEnum
 from typing import Any, NamedTuple
 
+from focused.records import Step
 from focused.store.database import Database
-
-
-class Step(IntEnum):
-    """What a page does to the count of dropped pages in a row."""
-
-    RESET = 0  # on the topic, or a list that has led to it
-    NEUTRAL = 1  # a redirect, an entry page without text, a duplicate
-    DROPPED = 2
 
 
 class Visit(NamedTuple):

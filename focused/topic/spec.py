@@ -13,13 +13,13 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from focused import values
 from focused.errors import InputError
-from focused.policy import values
-from focused.policy.rules import says_what_is_wanted
-from focused.policy.values import BadValue, under
+from focused.siterules.rules import says_what_is_wanted
 from focused.text.decode import read_text_file
 from focused.text.phrases import parts
 from focused.topic import syntax
+from focused.values import BadValue, under
 
 T = TypeVar("T")
 Sample = Path | str  # a file or folder, or an http(s) address

@@ -14,8 +14,8 @@ from typing import Any, TypeVar
 
 from aiohttp import web
 
+from focused.config.plan import RECRAWLS
 from focused.job.folder import JobFolder
-from focused.job.plan import RECRAWLS
 from focused.ranking import STRATEGIES
 from focused.store import Store
 from focused.web import download, fields, form, listings, orders, overview, searching, state

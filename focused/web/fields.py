@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection, Mapping
 from http import HTTPStatus
 from typing import Any, TypeVar
 
+from focused import values
+from focused.config.seeds import Seed, parse_seeds
 from focused.errors import InputError
-from focused.job.seeds import Seed, parse_seeds
-from focused.policy import values
 from focused.topic import TopicSpec, parse_words
 
 T = TypeVar("T")

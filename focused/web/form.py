@@ -16,10 +16,10 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
+from focused import values
+from focused.config.plan import DEFAULT_STRATEGY
+from focused.config.seeds import Seed
 from focused.job.folder import JobFolder
-from focused.job.plan import DEFAULT_STRATEGY
-from focused.job.seeds import Seed
-from focused.policy import values
 from focused.ranking import STRATEGIES
 from focused.topic.spec import dump_words
 from focused.web import fields

@@ -7,16 +7,16 @@ from dataclasses import asdict
 from http import HTTPStatus
 from typing import Any
 
+from focused.frontier.frontier import URGENT
 from focused.items import item_of
+from focused.job.control import ordered
 from focused.job.folder import JobFolder
-from focused.job.frontier import URGENT
-from focused.job.keeper import OFF_TOPIC
 from focused.job.model import stored_strategy, stored_threshold
 from focused.job.status import Status, queued
-from focused.job.steering import steered
 from focused.reports.explain import explain
 from focused.store import Store, views
 from focused.store.pages import KEPT, Stored
+from focused.topic.relevance import OFF_TOPIC
 from focused.web import orders, state
 from focused.web.fields import Refused
 
@@ -27,7 +27,7 @@ _EVEN_ODDS = 0.5
 
 
 def hosts(folder: JobFolder, store: Store, containing: str, limit: int, offset: int) -> dict[str, Any]:
-    status, blocked = state.now(folder, store).status, set(steered(store)["blocked"])
+    status, blocked = state.now(folder, store).status, set(ordered(store)["blocked"])
     total, found = views.hosts(store, containing.strip().lower(), limit, offset)
     shown = [_host(each, status) | {"blocked": each.host in blocked} for each in found]
     return {"total": total, "most_counted": views.MOST_COUNTED, "hosts": shown}

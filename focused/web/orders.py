@@ -7,12 +7,11 @@ from functools import partial
 from http import HTTPStatus
 from typing import Any
 
-from focused import urls
+from focused import urls, values
+from focused.config.seeds import Seed
 from focused.errors import InputError
 from focused.job.folder import JobFolder
 from focused.job.model import marks
-from focused.job.seeds import Seed
-from focused.policy import values
 from focused.reports.explain import find
 from focused.store import Store
 from focused.store.links import Entry

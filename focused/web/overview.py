@@ -5,12 +5,12 @@ from __future__ import annotations
 from typing import Any
 
 from focused.errors import InputError
-from focused.job.checkpoints import Checkpoints
+from focused.job.control import ordered
 from focused.job.folder import JobFolder, timestamp
+from focused.job.folder.checkpoints import Checkpoints
 from focused.job.model import marks, stored_threshold, stored_words
 from focused.job.outlook import outlook_of
 from focused.job.status import queued
-from focused.job.steering import steered
 from focused.reports.wording import by_rule
 from focused.store import Store
 from focused.store.links import State
@@ -74,7 +74,7 @@ def detail(name: str, folder: JobFolder, store: Store) -> dict[str, Any]:
             },
             "dropped": dropped,
             "unfetched": dict(by_rule(tallies, State.REFUSED, State.HELD, State.FAILED)),
-            "blocked": steered(store)["blocked"],
+            "blocked": ordered(store)["blocked"],
             "marked": len(marks(store)),
             "checkpoints": [timestamp(each.time) for each in Checkpoints(folder).all()],
             "pending": orders.pending(store),

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from focused import cli
-from focused.job.plan import ARGUMENTS
+from focused.config.plan import ARGUMENTS
 from tests.support.process import environment, scrapy
 
 

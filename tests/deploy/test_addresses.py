@@ -6,8 +6,8 @@ from functools import partial
 import pytest
 from scrapy.settings import Settings
 
+from focused.config.plan import read_plan, read_spec
 from focused.errors import InputError
-from focused.job.plan import read_plan, read_spec
 from focused.network.inputs import fetch_input
 from tests.support.pages import TOPIC, off, on
 from tests.support.web import Reply, redirect

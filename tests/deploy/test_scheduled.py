@@ -1,7 +1,7 @@
 from pathlib import Path
 
 from focused.job.folder import JobFolder
-from focused.job.scheduled import named_folder, note_failed_start
+from focused.job.folder.scheduled import named_folder, note_failed_start
 
 MADE_UP = "6487ec79947edab326d6db28a2d86511"
 

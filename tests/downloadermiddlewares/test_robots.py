@@ -4,7 +4,7 @@ from itertools import pairwise
 import pytest
 
 from focused.downloadermiddlewares.robots import RobotsCache
-from focused.policy.robots import parse
+from focused.scope.robots import parse
 from tests.support.bare import HANDLERS, crawl, middlewares
 from tests.support.pages import page
 from tests.support.web import Reply, in_turn, redirect
@@ -73,7 +73,7 @@ _OWN_RETRIES = """
         return super().from_crawler(crawler)
 
 from focused.downloadermiddlewares.robots import RobotsMiddleware
-from focused.signals import robots_read
+from focused.engine.meta import robots_read
 
 RobotsMiddleware.lifetime = 0
 

@@ -7,7 +7,7 @@ from contextlib import suppress
 from focused.children import spawn
 from focused.search import search
 from focused.search.index import IndexFault, IndexFolder, Watermark
-from focused.search.standings import Standings, progress
+from focused.search.page_ranks import Standings, progress
 from tests.search.jobs import Filled
 from tests.support.pages import off, on
 from tests.support.process import ROOT

@@ -6,8 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scrapy.exceptions import CannotResolveHostError
 
-from focused.downloadermiddlewares.robots import RobotsUnreachable
-from focused.network.faults import fault_of, retry_after
+from focused.network.faults import RobotsUnreachable, fault_of, retry_after
 
 
 def test_unreachable_robots_is_named_by_its_cause():

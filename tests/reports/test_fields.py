@@ -1,8 +1,8 @@
 import pytest
 
+from focused.config.sites import Sites
 from focused.job.matches import count_matches
-from focused.job.rereading import review_rules
-from focused.policy.sites import Sites
+from focused.job.reconcile import review_rules
 from focused.records import Page
 from focused.reports.fields import failing_fields
 from focused.store import Store

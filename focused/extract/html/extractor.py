@@ -13,7 +13,7 @@ from focused.extract.html.content import find_content
 from focused.extract.html.head import read_head
 from focused.extract.html.headline import find_headline
 from focused.extract.html.kinds import sort_lines
-from focused.extract.html.links import Linker
+from focused.extract.html.links import Outlinks
 from focused.extract.html.nesting import check_nesting
 from focused.extract.html.published import find_published
 from focused.extract.html.regions import read_regions, remove_regions
@@ -71,11 +71,11 @@ class HtmlExtractor(Extractor):
         headline = find_headline(head, outline.lines, kinds)
         content = find_content(outline, kinds, headline)
         words = gather(outline, kinds, content)
-        linker = Linker(body.url, encoding, head)
-        links = linker.from_body(outline, kinds, content)
-        if self._read and (chosen := read_regions(tree, self._read, linker, links)):
+        outlinks = Outlinks(body.url, encoding, head)
+        links = outlinks.from_body(outline, kinds, content)
+        if self._read and (chosen := read_regions(tree, self._read, outlinks, links)):
             words, links = chosen
-        links += linker.from_head(len(words.text) < _ENTRY_PAGE_TEXT and len(links) <= _ENTRY_PAGE_LINKS)
+        links += outlinks.from_head(len(words.text) < _ENTRY_PAGE_TEXT and len(links) <= _ENTRY_PAGE_LINKS)
         return Page(
             body.url,
             title=headline.text,
@@ -90,7 +90,7 @@ class HtmlExtractor(Extractor):
             encoding=encoding,
             links=tuple(links),
             nofollow=head.nofollow,
-            versions=linker.versions() if head.versions else "",
+            versions=outlinks.versions() if head.versions else "",
         )
 
 

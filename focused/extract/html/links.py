@@ -33,7 +33,7 @@ _MEDIA, _MENU, _CONTENT, _NAVIGATION = Via.MEDIA, Role.MENU, Region.CONTENT, Reg
 _MAX_VERSIONS = 8
 
 
-class Linker:
+class Outlinks:
     """Makes the links of one page."""
 
     def __init__(self, url: str, encoding: str, head: Head) -> None:

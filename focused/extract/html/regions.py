@@ -6,7 +6,7 @@ from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from focused.extract.html.content import Content
 from focused.extract.html.kinds import Kind
-from focused.extract.html.links import Linker
+from focused.extract.html.links import Outlinks
 from focused.extract.html.walk import walk
 from focused.extract.html.words import Words, gather
 from focused.records import Link, Region
@@ -19,7 +19,7 @@ def remove_regions(tree: LexborHTMLParser, selector: str) -> None:
 
 
 def read_regions(
-    tree: LexborHTMLParser, selector: str, linker: Linker, links: list[Link]
+    tree: LexborHTMLParser, selector: str, outlinks: Outlinks, links: list[Link]
 ) -> tuple[Words, list[Link]] | None:
     """All the words of the regions, and `links` with only theirs as content. None if there is no region."""
     parts, inside = [], set()
@@ -28,7 +28,7 @@ def read_regions(
         kinds = [Kind.ENTRY if line.is_link else Kind.PROSE for line in outline.lines]
         content = Content(0, len(kinds), outline.boxes[0], False)
         parts.append(gather(outline, kinds, content))
-        inside |= {link.url for link in linker.from_body(outline, kinds, content)}
+        inside |= {link.url for link in outlinks.from_body(outline, kinds, content)}
     if not parts:
         return None
     words = Words(*("\n".join(filter(None, each)) for each in zip(*parts, strict=True)))

@@ -6,10 +6,10 @@ import math
 
 import numpy as np
 
+from focused.ranking.learn.features import recall
 from focused.ranking.learn.head import Head
 from focused.ranking.learn.model import prepare
-from focused.ranking.learn.noting import recall
-from focused.ranking.strategy import URGENT, Queue
+from focused.ranking.strategy import FIXED, URGENT, Queue
 from focused.records import Queued
 
 ROUND = 8  # pages; the counts below are for a round
@@ -69,3 +69,6 @@ class Exchange:
             links = list(outside.values())
             stored = np.array([link.priority for link in links], np.float32)
             head.put(list(outside), [link.host for link in links], prepare(recall(links)), stored)
+            for link in links:
+                if link.evidence == FIXED:
+                    head.fix(link.key)

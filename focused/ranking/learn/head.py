@@ -16,7 +16,8 @@ DRIFT = 0.05  # a stored priority this near the score is left as it is
 MOST_HOSTS_ASKED = 256
 
 _ENTRY = np.dtype(
-    [("key", np.int64), ("host", np.intp), ("stored", np.float32), ("live", np.bool_)], align=True
+    [("key", np.int64), ("host", np.intp), ("stored", np.float32), ("live", np.bool_), ("fixed", np.bool_)],
+    align=True,
 )
 
 
@@ -60,8 +61,13 @@ class Head:
             entries, numbers = self._entries, self._hosts
             entries["key"][places], entries["stored"][places] = keys[part], stored[part]
             entries["host"][places] = [numbers.setdefault(host, len(numbers)) for host in hosts[part]]
-            entries["live"][places] = True
+            entries["live"][places], entries["fixed"][places] = True, False
             self._scores = None
+
+    def fix(self, key: int) -> None:
+        """This link goes by its stored priority, whatever the model says."""
+        if (place := self._places.get(key)) is not None:
+            self._entries["fixed"][place], self._scores = True, None
 
     def discard(self, key: int) -> None:
         if (place := self._places.pop(key, None)) is not None:
@@ -96,7 +102,9 @@ class Head:
         if self._scores is None:
             used = slice(self._end)
             self._scores = self._score(Prepared(self._links.rows[:, used], self._links.slots[:, used]))
-            self._scores[~self._entries["live"][used]] = -math.inf
+            entries = self._entries[used]
+            np.copyto(self._scores, entries["stored"], where=entries["fixed"])
+            self._scores[~entries["live"]] = -math.inf
         return self._scores
 
     def _hosts_by_score(self) -> list[int]:

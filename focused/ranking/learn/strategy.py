@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from focused.ranking.learn import noting
+from focused.ranking.learn import features
 from focused.ranking.learn.evidence import is_ours
 from focused.ranking.learn.exchange import Exchange
 from focused.ranking.learn.head import CAPACITY, Head
@@ -44,11 +44,11 @@ class Learn(Strategy):
             self._learn(source, about.value)
         if not sightings:
             return []
-        mentions = noting.read_mentions(self.topic, source, sightings)
+        mentions = features.read_mentions(self.topic, source, sightings)
         promise = mentions.promise(np.array([seen.known is None for seen in sightings]))
         hub = promise / (promise + self._tuning.hub_half)
-        noting.add_source(mentions.notes, about, hub, self._model.note_weights)
-        return self._answer(sightings, mentions.links, noting.merge(source, sightings, mentions))
+        features.add_source(mentions.notes, about, hub, self._model.note_weights)
+        return self._answer(sightings, mentions.links, features.merge(source, sightings, mentions))
 
     def missed(self, source: Queued) -> None:
         self._learn(source, self._tuning.miss)
@@ -76,17 +76,17 @@ class Learn(Strategy):
         page = source or Page("")
         parent = Queued(link.source or 0, page.url, link.host, link.depth - 1, 0.0)
         sightings = [Sighting(link.key, link.host, link.depth, (mention,))]
-        mentions = noting.read_mentions(self.topic, parent, sightings)
-        noting.add_source(mentions.notes, self._about(page, relevance), 0.0, self._model.note_weights)
-        evidence = noting.merge(parent, sightings, mentions).evidence
+        mentions = features.read_mentions(self.topic, parent, sightings)
+        features.add_source(mentions.notes, self._about(page, relevance), 0.0, self._model.note_weights)
+        evidence = features.merge(parent, sightings, mentions).evidence
         if is_ours(link.evidence):  # Groups do not depend on the topic, and these know the link's place.
-            evidence = evidence._replace(slots=noting.recall([link]).slots)
+            evidence = evidence._replace(slots=features.recall([link]).slots)
         self._head.discard(link.key)
         self._exchange.refill_soon()
         return Ranked(link.key, float(self._model.score(prepare(evidence))[0]), evidence.pack()[0], None)
 
     def explain(self, link: Queued, mention: Link) -> list[tuple[str, float]]:
-        reasons = self._model.reasons(prepare(noting.recall([link])))
+        reasons = self._model.reasons(prepare(features.recall([link])))
         return sorted((it for it in reasons if abs(it[1]) > _NEGLIGIBLE), key=lambda it: -abs(it[1]))
 
     def state(self) -> bytes:
@@ -97,22 +97,22 @@ class Learn(Strategy):
             self._model.load(data)
         self._head.outdate()
 
-    def _about(self, page: Page, relevance: float) -> noting.Source:
+    def _about(self, page: Page, relevance: float) -> features.Source:
         title = max(self.topic.promise(page.title), self.topic.promise(page.full_title))
         value, scent = self._model.value(relevance), relevance**SCENT_POWER
-        return noting.Source(value, scent, title, self._history.company(page.link_keys))
+        return features.Source(value, scent, title, self._history.company(page.link_keys))
 
     def _learn(self, source: Queued, value: float) -> None:
         hub = self._history.get(source.source)
         if hub and hub.lesson:
             self._model.credit(hub.lesson, self._tuning.credit * hub.add_find(max(value, 0)))
         # A seed was not chosen by its cues, so it says nothing of them.
-        lesson = self._model.learn(prepare(noting.recall([source])), value) if source.depth else None
+        lesson = self._model.learn(prepare(features.recall([source])), value) if source.depth else None
         self._history.add(source.key, Fetch(max(value, 0), lesson))
         self._head.outdate()
 
     def _answer(
-        self, sightings: Sequence[Sighting], links: list[Link], merged: noting.Merged
+        self, sightings: Sequence[Sighting], links: list[Link], merged: features.Merged
     ) -> list[Ranked]:
         places = np.flatnonzero(merged.changed).tolist()
         evidence, better = merged.evidence.columns(merged.changed), merged.better.tolist()

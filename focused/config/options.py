@@ -1,0 +1,148 @@
+"""The FOCUSED_* settings, checked and typed. Each default stands here."""
+
+from __future__ import annotations
+
+import dataclasses
+import ipaddress
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from focused import values
+from focused.config import proxies
+from focused.config.access import Search
+from focused.config.sites import Sites, render_mode
+from focused.errors import InputError
+from focused.values import option
+
+PREFIX = "FOCUSED_"
+
+T = TypeVar("T")
+Network = ipaddress.IPv4Network | ipaddress.IPv6Network | str
+
+
+def _network(value: Any) -> Network:
+    spelled = values.text(value).strip()
+    if re.fullmatch("[A-Za-z]{2}", spelled):
+        return spelled.upper()
+    try:
+        return ipaddress.ip_network(spelled, strict=False)
+    except ValueError:
+        raise ValueError(
+            f"expected a block such as 10.0.0.0/8 or a country such as CN, not {value!r}"
+        ) from None
+
+
+def _language(value: Any) -> str:
+    match = re.fullmatch(r"([a-z]{2,3})(?:[-_]\w+)*", values.text(value).strip().lower())
+    if not match:
+        raise ValueError(f"expected a language code such as zh or en, not {value!r}")
+    return match[1]
+
+
+def store_address(value: Any) -> str:
+    if not str(value).startswith(("postgresql://", "postgres://")):
+        raise ValueError("expected an address such as postgresql://USER@HOST/DATABASE")
+    return str(value)
+
+
+def _hosts(value: Any) -> str | dict[str, Any]:
+    is_table = isinstance(value, Mapping) or str(value).lstrip().startswith("{")
+    return values.table(value) if is_table else str(value)
+
+
+@dataclass(frozen=True)
+class Options:
+    topic: str | None = option(None, str)
+    words: str | None = option(None, values.text)
+    threshold: float = option(0.5, values.number(0, 1))
+    tunnel: int = option(3, values.whole())
+    duplicates: str = option("drop", values.choice("drop", "keep"))
+
+    domains: tuple[str, ...] = option((), values.many(values.domain))
+    networks: tuple[Network, ...] = option((), values.many(_network))
+    languages: tuple[str, ...] = option((), values.many(_language))
+    allow: tuple[re.Pattern[str], ...] = option((), values.patterns)
+    deny: tuple[re.Pattern[str], ...] = option((), values.patterns)
+    path_depth: int = option(20, values.whole())
+    sites: Sites = option(Sites(), Sites)
+    hosts: str | dict[str, Any] | None = option(None, _hosts)
+
+    regions: tuple[str, ...] = option((), values.many(values.text))
+    region_addresses: str | None = option(None, str)
+
+    proxy: str | None = option(None, proxies.address)
+    render: str = option("never", render_mode)
+    browser: str | None = option(None, str)
+    mobile: bool = option(False, values.flag)
+    find_forms: bool = option(False, values.flag)
+
+    extractors: tuple[Any, ...] = option((), values.many(lambda path_or_class: path_or_class))
+    media: tuple[str, ...] = option((), values.many(values.choice("image", "audio", "video")))
+
+    archive: str = option("kept", values.choice("kept", "all", "none"))
+    archive_size: int = option(1024**3, values.size)
+    mirror: str = option("none", values.choice("none", "attachments", "kept", "all"))
+    checkpoint_interval: float = option(3600.0, values.duration)
+
+    max_pages: int = option(0, values.whole())
+    max_bytes: int = option(0, values.size)
+    bandwidth: int = option(0, values.size)
+    stop_when_dry: bool = option(False, values.flag)
+    fill_connections: bool = option(False, values.flag)
+    patience: float = option(600.0, values.duration)
+    revisit: float = option(86400.0, values.duration)
+
+    jobs: str = option("jobs", str)
+    store: str | None = option(None, store_address)
+
+    @property
+    def searches(self) -> bool:
+        """Whether any site's search form is to be sent."""
+        stated = (self.sites.stated(domain).search for domain in self.sites)
+        return self.find_forms or any(isinstance(search, Search) for search in stated)
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[Any, Any]) -> Options:
+        written = {name: settings[name] for name in settings if str(name).startswith(PREFIX)}
+        return _build(cls, written, PREFIX)
+
+
+@dataclass(frozen=True)
+class ScrapyOptions:
+    """Those of Scrapy's settings that the job acts on itself, or that users often mistype."""
+
+    concurrent_requests: int = option(16, values.whole())
+    concurrent_requests_per_domain: int = option(2, values.whole(1))
+    download_delay: float = option(0.0, values.number())
+    download_timeout: float = option(30.0, values.number(0.001))
+    download_maxsize: int = option(0, values.whole())
+    autothrottle_enabled: bool = option(False, values.flag)
+    robotstxt_obey: bool = option(True, values.flag)
+    depth_limit: int = option(0, values.whole())
+    urllength_limit: int = option(0, values.whole())
+    redirect_max_times: int = option(20, values.whole())
+    retry_times: int = option(3, values.whole())
+    retry_http_codes: tuple[int, ...] = option((), values.many(values.whole(100)))
+    closespider_pagecount: int = option(0, values.whole())
+    closespider_itemcount: int = option(0, values.whole())
+    closespider_timeout: float = option(0.0, values.number())
+
+    @classmethod
+    def from_settings(cls, settings: Mapping[Any, Any]) -> ScrapyOptions:
+        names = (field.name.upper() for field in dataclasses.fields(cls))
+        return _build(cls, {name: settings.get(name) for name in names}, "")
+
+
+class BadSetting(InputError):
+    def __init__(self, error: values.BadValue) -> None:
+        super().__init__(f"setting {error}")
+        self.keys = error.keys
+
+
+def _build(cls: type[T], written: dict[str, Any], prefix: str) -> T:
+    try:
+        return values.build(cls, written, lambda field: prefix + field.upper())
+    except values.BadValue as error:
+        raise BadSetting(error) from None

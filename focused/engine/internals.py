@@ -1,0 +1,109 @@
+"""Every use of what Scrapy does not document. Check this file when Scrapy is upgraded."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from http.cookiejar import Cookie
+from typing import Any
+
+from pydispatch.dispatcher import getAllReceivers
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.downloadermiddlewares import cookies
+from scrapy.http.cookies import CookieJar as CookieJar
+from scrapy.resolver import CachingHostnameResolver, dnscache
+from scrapy.responsetypes import responsetypes as responsetypes
+from scrapy.settings import BaseSettings
+from scrapy.utils.conf import build_component_list
+from scrapy.utils.datatypes import LocalCache as LocalCache
+from scrapy.utils.httpobj import urlparse_cached as urlparse_cached
+from scrapy.utils.misc import load_object as load_object
+from tldextract import TLDExtract
+from twisted.internet.address import IPv4Address, IPv6Address
+
+from focused.config.sites import Site
+
+_PINS_KEPT = 10_000
+
+
+def use_packaged_suffix_list() -> None:
+    """At the first cookie Scrapy would download the public suffix list, past every limit and proxy."""
+    cookies._split_domain = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
+
+
+def stock_cookies(crawler: Crawler, request: Request) -> Iterable[Cookie]:
+    """The jar that Scrapy's middleware uses for the request."""
+    middleware = crawler.get_downloader_middleware(cookies.CookiesMiddleware)
+    return middleware.jars[request.meta.get("cookiejar")] if middleware else ()
+
+
+def forget_proxy(request: Request) -> None:
+    request.meta.pop("proxy", None)
+    request.meta.pop("_auth_proxy", None)  # Else Scrapy's middleware would drop the next proxy's header.
+    request.headers.pop(b"Proxy-Authorization", None)
+
+
+def is_running(crawler: Crawler) -> bool:
+    return crawler.engine.running
+
+
+def hold_slot_delay(crawler: Crawler, request: Request, delay: float) -> None:
+    """Make the request's downloader slot wait at least `delay`, even at the low end of its jitter."""
+    downloader = crawler.engine.downloader
+    if slot := downloader.slots.get(downloader.get_slot_key(request)):
+        slot.delay = max(slot.delay, delay)
+        slot.jitter = min(slot.jitter, 1 - delay / slot.delay)
+
+
+def has_receivers(crawler: Crawler, signal: object) -> bool:
+    """Cheaper than sending a signal that nobody listens to."""
+    return any(True for _ in getAllReceivers(crawler.signals.sender, signal))
+
+
+class StockResolver:
+    """Writes checked addresses into the cache that Scrapy's own handlers read, so they look nothing up."""
+
+    def __init__(self, settings: BaseSettings) -> None:
+        name = "DNS_RESOLVER" if settings.getpriority("DNS_RESOLVER") else "TWISTED_DNS_RESOLVER"
+        resolver = load_object(settings[name])
+        self._takes_lists = isinstance(resolver, type) and issubclass(resolver, CachingHostnameResolver)
+
+    def pin(self, host: str, addresses: tuple[str, ...]) -> None:
+        # A pin must outlast the request's wait in its slot, even with DNSCACHE_ENABLED off.
+        dnscache.limit = max(dnscache.limit or 0, _PINS_KEPT)
+        dnscache.pop(host, None)
+        if self._takes_lists:
+            dnscache[host] = [
+                (IPv6Address if ":" in one else IPv4Address)("TCP", one, 0) for one in addresses
+            ]
+        else:
+            dnscache[host] = next((one for one in addresses if ":" not in one), addresses[0])
+
+
+def configure_slot(crawler: Crawler, host: str, site: Site) -> None:
+    """Give the host's downloader slot its site's policy, which may be looser than the job's."""
+    downloader = crawler.engine.downloader
+    stated: dict[str, float] = {}
+    if host in downloader.per_slot_settings and host in downloader.slots:
+        return
+    if site.delay is not None:
+        stated |= {"delay": site.delay, "jitter": 0.0}
+    if site.connections:
+        stated["concurrency"] = site.connections
+    downloader.per_slot_settings[host] = stated
+    if slot := downloader.slots.get(host):  # made for a sample
+        for name, value in stated.items():
+            setattr(slot, name, value)
+
+
+def slot_pace(crawler: Crawler, request: Request) -> tuple[float, float] | None:
+    """A slot's delay, and when on the monotonic clock it sends the last request that it has been given."""
+    downloader = crawler.engine.downloader
+    slot = downloader.slots.get(downloader.get_slot_key(request))
+    return (slot.delay, slot.lastseen + slot.delay * len(slot.queue)) if slot else None
+
+
+def downloader_middlewares(settings: BaseSettings) -> list[Any]:
+    """The classes that are enabled, in their order."""
+    table = settings.get_component_priority_dict_with_base("DOWNLOADER_MIDDLEWARES")
+    return [load_object(path) for path in build_component_list(table)]

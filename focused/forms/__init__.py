@@ -1,0 +1,1 @@
+"""HTML forms, and a site's search form as a source of links."""

@@ -1,0 +1,1 @@
+"""Which link is fetched next, and when."""

@@ -1,0 +1,197 @@
+"""Turns the result of one fetch into one commit: its verdict, its links and its "done" mark."""
+
+from __future__ import annotations
+
+import time
+from dataclasses import replace
+
+from focused import urls
+from focused.frontier import recrawl
+from focused.frontier.admission import Admission
+from focused.frontier.cookie_redirects import CookieRedirects
+from focused.frontier.frontier import Frontier
+from focused.frontier.paths import Paths
+from focused.job import outcomes, reconcile
+from focused.job.events import Events
+from focused.job.matches import count_matches
+from focused.job.outlinks import Outlinks
+from focused.job.result import Result
+from focused.records import REDIRECTS, Page, Refusal, Step
+from focused.scope import traps
+from focused.scope.tunnel import step_of, tunnel_after
+from focused.store import Store
+from focused.store.links import Entry, State
+from focused.store.pages import GONE, KEPT, Stored
+from focused.store.visits import Visit, pack
+from focused.text import duplicates
+
+REDIRECT, UNCHANGED, NO_TEXT = "redirect", "unchanged", "no-text"
+
+_MOVED = (301, 308)
+_GONE = (404, 410)
+_LIST_SHARE = 0.3  # of anchors to other text
+_LIST_LINKS = 3
+
+
+class Committer:
+    def __init__(
+        self,
+        store: Store,
+        frontier: Frontier,
+        admission: Admission,
+        paths: Paths,
+        outlinks: Outlinks,
+        events: Events,
+    ) -> None:
+        self._store, self._frontier, self._admission = store, frontier, admission
+        self._paths, self._outlinks, self._events = paths, outlinks, events
+        self._cookie_redirects = CookieRedirects(store, frontier)
+
+    def record(self, entry: Entry, result: Result, tries: int) -> Stored | None:
+        """Returns the page if it is kept, and is new or changed."""
+        before = self._store.visits.get(entry.key) if entry.visited else None
+        reply, stored = result.reply, None
+        target = (
+            urls.resolve_location(reply.header("Location"), entry.url) if reply.status in REDIRECTS else None
+        )
+        if reply.status == 304 and before:
+            if reconcile.was_in_flight(before, reply):  # It stays queued, to be fetched whole.
+                self._events.write(entry, UNCHANGED, reply=reply, tries=tries)
+                return None
+            visit, outcome, detail = before, UNCHANGED, ""
+        elif target and reply.header("Location"):
+            if reply.status in _MOVED:
+                self._mark_gone(entry)
+            visit = Visit(
+                entry.key, leads_on=entry.depth == 0, targets=pack([self._outlinks.redirect(entry, target)])
+            )
+            outcome, detail = REDIRECT, target
+        elif result.page is None:
+            visit, outcome, detail = self._record_miss(entry, result, before)
+        else:
+            visit, outcome, detail, stored = self._record_page(entry, result, result.page, before)
+        self._schedule(entry, visit, before)
+        rule = (self._store.pages.outcome(entry.key) or NO_TEXT) if outcome == UNCHANGED else outcome
+        self._store.links.move([entry.key], State.DONE, rule, detail)
+        if outcome == REDIRECT:
+            self._cookie_redirects.redirected(
+                entry, before, visit.target_keys[0], bool(reply.header("Set-Cookie"))
+            )
+        self._events.write(
+            entry, outcome, detail, reply=reply, page=result.page, relevance=result.relevance, tries=tries
+        )
+        return stored if outcome == KEPT else None
+
+    def _record_miss(self, entry: Entry, result: Result, before: Visit | None) -> tuple[Visit, str, str]:
+        self._frontier.strategy.missed(entry.queued)
+        refusal = result.refusal or Refusal("status", f"HTTP {result.reply.status}")
+        if result.reply.status in _GONE and self._mark_gone(entry):
+            return Visit(entry.key), GONE, refusal.detail
+        # After any other error, the version already stored is still the latest.
+        return before or Visit(entry.key, leads_on=entry.depth == 0), refusal.rule, refusal.detail
+
+    def _record_page(
+        self, entry: Entry, result: Result, page: Page, before: Visit | None
+    ) -> tuple[Visit, str, str, Stored | None]:
+        digest, template, _ = duplicates.prints(page)
+        missing, sites = traps.not_found(page), self._admission.options.sites
+        is_list = bool(sites) and sites.policy(entry.host).is_list(entry.url)
+        if page.fields and not missing:
+            count_matches(self._store, sites, page)
+        outcome, detail, stored, repeats = NO_TEXT, "", None, 0
+        if before and before.digest == digest:
+            outcome, step = UNCHANGED, Step(before.step)
+            template = before.template or template
+        else:
+            if missing and self._mark_gone(entry):
+                outcome, detail = GONE, missing.detail
+            elif page.text or page.listed:
+                stored, detail = self._keep(entry, result, page, missing)
+                outcome = stored.outcome
+                if before:
+                    reconcile.refetch_copies(self._store, self._frontier, entry.key, stored)
+            step = step_of(page, is_list or outcome == KEPT, is_copy=outcome == outcomes.DUPLICATE)
+            template = duplicates.template(f"{entry.host}\nnot found") if missing else template
+            content = digest
+            if is_list and (listed := sites.policy(entry.host).entries(page.links)):
+                # A list is no trap while its entries differ, however alike their words are.
+                content = duplicates.digest(" ".join(sorted(listed)))
+                template = int.from_bytes(content[:8], signed=True)
+            repeats = 0 if before else self._count_repeat(template, content, has_words=outcome != NO_TEXT)
+        tunnel, found = tunnel_after(entry.depth == 0, entry.tunnel, step), result.found
+        if not (found and found.source == entry and found.page is page and found.tunnel <= tunnel):
+            found = self._outlinks.find(entry, page, tunnel)
+        trap = template if repeats > traps.ALLOWANCE else None
+        targets, fresh = self._outlinks.merge(found, result.ranks, result.fixed, tunnel, trap)
+        if outcome != UNCHANGED:
+            self._credit_source(entry, kept=outcome == KEPT, novel=not repeats)
+        leads_on = is_list or _leads_on(entry, page, fresh)
+        etag, modified = (_ascii(result.reply.header(name)) for name in ("ETag", "Last-Modified"))
+        relevance = result.reward().relevance
+        visit = Visit(entry.key, relevance, int(step), leads_on, template, digest, etag, modified)
+        return visit._replace(targets=pack(targets)), outcome, detail, stored
+
+    def _keep(self, entry: Entry, result: Result, page: Page, missing: Refusal | None) -> tuple[Stored, str]:
+        options, judgement = self._admission.options, result.judgement
+        refusal = missing or result.refusal or (judgement.refusal(options.threshold) if judgement else None)
+        anchor, referrer = entry.anchor or entry.label, self._events.referrer(entry)
+        stored = Stored(
+            entry.key, page, result.verdict(), "", time.time(), None, 0, entry.depth, anchor, referrer
+        )
+        return outcomes.keep(self._store, options, stored, refusal)
+
+    def _mark_gone(self, entry: Entry) -> bool:
+        stored = self._store.pages.get(entry.key) if entry.visited else None
+        if stored and stored.outcome != GONE:
+            self._store.pages.save(replace(stored, outcome=GONE))
+            reconcile.refetch_copies(self._store, self._frontier, entry.key, None)
+        return stored is not None
+
+    def _count_repeat(self, template: int, digest: bytes, has_words: bool) -> int:
+        repeats = 0
+        if seen := self._store.visits.template(template):
+            repeats = seen[0] + (traps.EXACT_REPEAT if has_words and seen[1] == digest else 1)
+        self._store.visits.save_template(template, repeats, digest)
+        return repeats
+
+    def _credit_source(self, entry: Entry, kept: bool, novel: bool) -> None:
+        """A page that leads to the topic is not a dropped one, and one that leads to news is no trap."""
+        source = self._store.visits.get(entry.source) if kept or novel else None
+        if source is None:
+            return
+        if kept and source.step == Step.DROPPED:
+            self._paths.reset(source)
+        seen = self._store.visits.template(source.template) if novel and source.template is not None else None
+        if seen and seen[0] and source.template is not None:
+            self._store.visits.save_template(source.template, 0, seen[1])
+            for link in self._store.links.aside(State.HELD, source.template):
+                self._paths.reconsider(link.key, untrap=True)
+
+    def _schedule(self, entry: Entry, visit: Visit, before: Visit | None) -> None:
+        now, options = time.time(), self._admission.options
+        if before and (before.leads_on or entry.depth == 0):  # whatever it has answered this time
+            visit = visit._replace(leads_on=1)
+        changed = before is not None and (before.digest, before.targets) != (visit.digest, visit.targets)
+        pace = recrawl.next_pace(before.pace if before else None, changed, bool(visit.leads_on))
+        due = now + recrawl.interval(pace, options.revisit, options.sites.policy(entry.host))
+        self._store.visits.save(visit._replace(leads_on=int(visit.leads_on), checked=now, pace=pace, due=due))
+
+
+def _leads_on(entry: Entry, page: Page, fresh: list[Entry]) -> bool:
+    """Whether new links may be expected here, unlike on an article with its neighbours and attachments."""
+    if entry.depth == 0 or (bool(page.links) and len(page.listed) >= _LIST_SHARE * len(page.text)):
+        return True
+    pages = [link for link in fresh if not link.url.lower().endswith(_ATTACHMENTS)]
+    return len(pages) >= _LIST_LINKS or any(urls.shape(link.url) != urls.shape(entry.url) for link in pages)
+
+
+_ATTACHMENTS = tuple(
+    f".{ending}"
+    for ending in ["pdf", "doc", "docx", "xls", "xlsx", "ppt", "pptx", "rtf", "ofd", "zip", "rar", "wps"]
+)
+
+
+def _ascii(header: bytes) -> str:
+    """A validator that is not plain ASCII could not be sent back unchanged."""
+    text = header.decode("latin-1")
+    return text if text.isascii() and text.isprintable() else ""

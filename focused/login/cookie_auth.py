@@ -1,0 +1,130 @@
+"""A login that lives in cookies, which come from a form or from a browser."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+from time import monotonic
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+
+from focused.engine.context import refuse
+from focused.engine.meta import JAR, ROBOTS
+from focused.login import detection
+from focused.login.account import Account, new_jar
+from focused.login.detection import Wall, Walls
+from focused.login.form import Attempt, LoginFailed
+from focused.login.session import Session
+from focused.records import Refusal
+
+logger = logging.getLogger(__name__)
+
+MOST_FRUITLESS = 3  # logins in a row that open no page; many sites lock an account at five
+_REST = 900.0  # seconds after which one more is allowed
+_MOST_REPEATS = 4  # of one request
+
+
+class CookieSession(Session):
+    """Each login fills a jar of its own, so a late answer to a guest cannot overwrite the new cookies."""
+
+    def __init__(self, crawler: Crawler, account: Account) -> None:
+        super().__init__(crawler, account)
+        self._walls, self._turn = Walls(crawler, account.login), asyncio.Lock()
+        self._is_in = bool(account.cookies)
+        self._failure: Refusal | None = None
+        self._fruitless, self._sent_at = 0, 0.0
+        self._landing: str | None = None
+
+    async def prepare(self, request: Request) -> None:
+        if not request.meta.get(ROBOTS):  # The login itself may be waiting for it.
+            async with self._turn:
+                if not self._is_in and not self._failure:
+                    await self._log_in(self.account.login.url)
+            if self._failure:  # A guest may be shown less without a word, so nothing is fetched as one.
+                raise self.stop(request, self._failure, "failed")
+        await super().prepare(request)
+
+    def in_place_of(self, request: Request) -> Response | None:
+        # On many sites a visit to the login page starts a guest's session.
+        is_login_page = self._walls.is_own_login_page(request.url) and detection.looks_like_login(request.url)
+        return self._instead_of_login_page(request) if is_login_page else None
+
+    async def review(self, request: Request, response: Response) -> Response:
+        if request.meta.get(ROBOTS) or not (wall := await self._walls.before(request, response)):
+            return response
+        if detection.looks_like_login(request.url):
+            return self._instead_of_login_page(request)
+        sent = request
+        for repeat in range(_MOST_REPEATS):
+            # A second login is worth it only if the first has opened some other page.
+            if not await self._renew(sent, wall, may_log_in=not repeat or not self._fruitless):
+                break
+            sent, response = await self.again(request)
+            if not (wall := await self._walls.before(sent, response)):
+                self._fruitless = 0
+                return response
+        # The form may be on a page, such as the home page, that members are sent to as well.
+        if sent is not request and wall.target and not detection.looks_like_login(wall.target):
+            return response
+        if self._walls.is_own_login_page(request.url):
+            return self._instead_of_login_page(request)
+        raise self.stop(request, wall.refusal, self._headline(wall))
+
+    async def _renew(self, sent: Request, wall: Wall, may_log_in: bool) -> bool:
+        """Whether there is now a newer login than the request was sent with. One serves all that wait."""
+        async with self._turn:
+            if sent.meta[JAR] is not self.jar or self._failure:
+                return True
+            is_allowed = self._fruitless < MOST_FRUITLESS or monotonic() - self._sent_at > _REST
+            if not (
+                may_log_in
+                and is_allowed
+                and self.account.login.by_form
+                and wall.refusal.rule == detection.LOGIN
+            ):
+                return False
+            await self._log_in(self._start_for(wall))
+            return True
+
+    def _start_for(self, wall: Wall) -> str:
+        """A single sign-on learns from the query which of its sites is asking."""
+        named = self.account.login.url
+        is_named = wall.target and wall.target.partition("?")[0] == named.partition("?")[0]
+        return wall.target if wall.target and is_named else named
+
+    async def _log_in(self, start: str) -> None:
+        """A fault of the network or the server is left to the job, which tries the link again."""
+        if not self._is_in and self._fruitless >= MOST_FRUITLESS:
+            self._failure = Refusal(
+                detection.LOGIN, f"the form was sent {MOST_FRUITLESS} times without an answer"
+            )
+            return
+        jar = new_jar(self.jar)
+        attempt = Attempt(self.crawler, self.account, self._walls, jar)
+        try:
+            self._landing = await attempt.run(start, may_be_in=self._is_in)
+        except LoginFailed as failed:
+            self._failure = failed.refusal
+        else:
+            self.jar, self._is_in = jar, True
+            self.crawler.stats.inc_value("focused/logins")
+            logger.info("Logged in to %s", self.account.domain)
+        finally:
+            if attempt.sent or self.jar is jar:
+                self._fruitless, self._sent_at = self._fruitless + 1, monotonic()
+
+    def _instead_of_login_page(self, request: Request) -> Response:
+        """A seed that is the login page stands for the page that the login leads to."""
+        is_seed = not (request.meta.get("depth") or request.meta.get(ROBOTS))
+        if is_seed and self._landing and not self._walls.is_login_address(self._landing):
+            return Response(request.url, status=302, headers={"Location": self._landing})
+        raise refuse(self.crawler, request, Refusal(detection.LOGIN_PAGE, "it only asks for a login"))
+
+    def _headline(self, wall: Wall) -> str:
+        if wall.refusal.rule == detection.CAPTCHA:
+            return "met a captcha"
+        if self.account.login.by_form:
+            return "does not open every page"
+        return "has lapsed, or does not open every page; export the cookies again"

@@ -1,1 +1,0 @@
-"""Rules on what may be fetched and kept, and when."""

@@ -1,0 +1,1 @@
+"""The limit on regions: China's places, and where an address or a page lies."""

@@ -1,0 +1,1 @@
+"""Where a crawl may go: domains, depth, patterns, networks, robots.txt, traps and the tunnel."""

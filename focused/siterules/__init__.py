@@ -1,0 +1,1 @@
+"""A site's own rules: what to follow, read, extract and keep there."""

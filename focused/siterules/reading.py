@@ -1,0 +1,65 @@
+"""Reads a body as its site's rules say. Only a crawl with such rules imports this."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from focused.extract import limits, sniff
+from focused.extract.html import HtmlExtractor
+from focused.extract.reader import Reader, finish
+from focused.records import Body, Page
+from focused.siterules.fields import fill
+from focused.siterules.links import found_links, next_page
+from focused.siterules.rules import Rules
+from focused.siterules.source import Source, json_reply, text_of, without_markup
+from focused.text.decode import decode
+
+
+def read_by_rules(reader: Reader, body: Body, rules: Rules) -> Page:
+    """Raises Unreadable."""
+    page = _read_json(body) if rules.reads_json_replies else None
+    if page is None:
+        extractor = reader.choose(body)
+        if type(extractor) is HtmlExtractor:
+            extractor = HtmlExtractor(rules.read, rules.ignore)
+        page = extractor.extract(body)
+    return with_findings(finish(page, body), body, rules)
+
+
+def with_findings(page: Page, body: Body, rules: Rules) -> Page:
+    """The page with the links and fields that the rules find."""
+    source = Source(body, page)
+    links = (*found_links(rules.links, source), *page.links)
+    limits.check(len(links), limits.MAX_LINKS, "links")
+    page = replace(page, links=(*links, *next_page(page.url, links, rules)))
+    if not (rules.fields and rules.may_be_item(page.url)):
+        return page
+    fields, unmatched = fill(rules.fields, source)
+    if not (page.text or page.listed):  # A page without text is never kept, however full its fields.
+        matched = [value for name, value in fields.items() if name not in unmatched]
+        page = replace(page, text="\n".join(_words(matched)))
+    return replace(page, fields=fields, unmatched="\n".join(unmatched))
+
+
+def _read_json(body: Body) -> Page | None:
+    """By content: servers label JSON as HTML, as text or as a script."""
+    if sniff.binary_kind(body.data) or sniff.head(body.data).lstrip().startswith("<"):
+        return None
+    limits.check(len(body.data), limits.MAX_TEXT_BYTES, "bytes of text")
+    text, encoding = decode(body.data, body.content_type)
+    if (value := json_reply(text)) is None:
+        return None
+    return Page(body.url, "application/json", text="\n".join(_words(value)), encoding=encoding)
+
+
+def _words(value: Any) -> Iterator[str]:
+    """The texts and numbers of a JSON value, in order."""
+    waiting = [value]
+    while waiting:
+        value = waiting.pop()
+        if isinstance(value, dict | list):
+            waiting += reversed(value.values() if isinstance(value, dict) else value)
+        elif not isinstance(value, bool) and (text := without_markup(text_of(value)).strip()):
+            yield text

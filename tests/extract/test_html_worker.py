@@ -1,0 +1,89 @@
+import asyncio
+import os
+import time
+
+import psutil
+import pytest
+
+from focused.errors import Unreadable
+from focused.extract import Reader, limits
+from focused.extract.html_worker import Assistant, Workload
+from focused.records import Body
+from focused.text import duplicates
+from tests.support.pages import on
+
+BODIES = [
+    Body(f"http://uni.test/{number}", on(number, [f"/{number}/{n}" for n in range(number)]).encode("gbk"))
+    for number in range(40)
+] + [Body("http://uni.test/long", ("<p>研究生招生简章已经公布。</p>" * 40_000).encode())]
+TOO_DEEP = Body("http://uni.test/deep", b"<html>" + b"<div>" * (limits.MAX_NESTING + 3000))
+
+
+def assistants():
+    return [
+        child for child in psutil.Process().children() if "extract.assistant" in " ".join(child.cmdline())
+    ]
+
+
+async def started():
+    assistant = Assistant()
+    while not (assistant.ready or assistant.ended):
+        await asyncio.sleep(0.01)
+    return assistant
+
+
+def test_pages_come_back_as_if_read_here_and_with_their_prints():
+    async def read():
+        assistant = await started()
+        try:
+            return await asyncio.gather(*map(assistant.read, [TOO_DEEP, *BODIES]))
+        finally:
+            assistant.close()
+
+    refused, *pages = asyncio.run(read())
+    here = [Reader().read(body) for body in BODIES]
+    assert refused is None and pages == here
+    assert pages[5].links[0].via is here[5].links[0].via
+    assert [page._prints for page in pages] == list(map(duplicates.prints, here))
+    assert not assistants()
+
+
+@pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="there is no second core to use")
+def test_steady_reading_starts_one_and_its_death_loses_no_page():
+    async def read():
+        workload = Workload()
+        try:
+            await workload.read(BODIES[0])
+            assert not assistants()
+            while not (workload._assistant and workload._assistant.ready):
+                await workload.read(BODIES[-2])
+                await asyncio.sleep(0)
+            with pytest.raises(Unreadable, match="nesting"):
+                await workload.read(TOO_DEEP)
+            (process,) = assistants()
+            process.suspend()
+            reads = asyncio.gather(*map(workload.read, BODIES))
+            await asyncio.sleep(0.05)
+            process.kill()
+            return await reads
+        finally:
+            workload.close()
+
+    assert asyncio.run(read()) == [Reader().read(body) for body in BODIES]
+    assert not assistants()
+
+
+def test_bodies_sent_before_its_death_is_noticed_are_left_to_the_caller():
+    async def read():
+        assistant = await started()
+        (process,) = assistants()
+        process.kill()
+        while process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.01)
+        reads = []
+        while assistant.ready:
+            reads.append(assistant.read(BODIES[0]))
+            await asyncio.sleep(0)
+        return await asyncio.gather(*reads)
+
+    assert set(pytest.importorskip("uvloop").run(read())) == {None}
