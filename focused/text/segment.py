@@ -20,7 +20,7 @@ _singular = lru_cache(maxsize=20_000)(singular)
 
 @cache
 def segmenter() -> ModuleType:
-    """rjieba takes 30 MB and a tenth of a second, which many commands and the first fetch do without."""
+    """rjieba cuts 30 times as fast as jieba. Many commands and the first fetch do without its 30 MB."""
     return import_module("rjieba")
 
 

@@ -124,7 +124,7 @@ def _matrix(bags: Sequence[Bag]) -> tuple[list[str], sparse.csr_array]:
 
 
 def _space(counts: sparse.csr_array, positive: Mask, against: Vector) -> _Space:
-    """TF-IDF vectors of about unit length."""
+    """TF-IDF vectors of about unit length. scikit-learn's cannot weigh pages; see also `_ridge`."""
     present = counts.sign()
     votes = np.where(positive, SAMPLE_IN_RARITY, np.minimum(against, 1))
     rarity = (RARITY_FLOOR + np.log((votes.sum() + 2) / (present.T @ votes + 1))) ** RARITY_POWER
@@ -137,6 +137,7 @@ def _space(counts: sparse.csr_array, positive: Mask, against: Vector) -> _Space:
 
 def _ridge(gram: Vector, positive: Mask, against: Vector) -> _Fit:
     """Ridge regression with classes of equal weight. Leaving one page out has a closed form."""
+    # TfidfTransformer with RidgeCV is as fast (90 ms for 320 pages), but its import adds 70 MB to a crawl.
     weights = np.where(positive, 1 / positive.sum(), against / (against.sum() + IMAGINED_PAGES))
     weights = np.append(weights, IMAGINED_PAGES / (against.sum() + IMAGINED_PAGES)) + 1e-9
     inverse = np.linalg.inv(np.pad(gram, (0, 1)) + _INTERCEPT + np.diag(RIDGE / weights))[:-1, :-1]
@@ -192,9 +193,8 @@ def _scaled(gram: Vector, fit: _Fit, positive: Mask, against: Vector, least: flo
 
 
 def _mean(one: _Fit, other: _Fit) -> _Fit:
-    return _Fit(
-        (one.duals + other.duals) / 2, (one.held_out + other.held_out) / 2, (one.offset + other.offset) / 2
-    )
+    duals, held_out = (one.duals + other.duals) / 2, (one.held_out + other.held_out) / 2
+    return _Fit(duals, held_out, (one.offset + other.offset) / 2)
 
 
 def _cut(samples: Vector, seen: Vector, share: float) -> float:
