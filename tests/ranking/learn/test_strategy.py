@@ -36,12 +36,15 @@ def test_it_finds_the_folder_that_pays_without_any_guide_word(topic, site):
     assert good_share(site.order(STRATEGIES["best-first"](topic), 41)) == 0.5
 
 
-@pytest.mark.parametrize("dead", [False, True])
-def test_it_stops_trusting_anchors_that_do_not_deliver(dead, topic, site):
+@pytest.mark.parametrize(("dead", "most_tries"), [(False, 10), (True, 5)])
+def test_it_soon_drops_anchors_that_do_not_deliver_and_takes_them_last(dead, most_tries, topic, site):
     two_sections(site, lure="招生信息")
     if dead:
         site.pages = {url: page for url, page in site.pages.items() if "/bad/" not in url}
-    assert good_share(site.order(Learn(topic), 41)) >= 0.7
+    order = site.order(Learn(topic))
+    tries = next(place for place, path in enumerate(order) if path.startswith("/good/"))
+    assert 0 < tries <= most_tries
+    assert good_share(order[tries : tries + 40]) == 1 and len(order) == 80
     assert good_share(site.order(STRATEGIES["best-first"](topic), 41)) == 0
 
 
@@ -145,9 +148,9 @@ def test_upkeep_touches_as_many_rows_in_a_long_queue_as_in_a_shorter_one(topic, 
     assert rows_read(1000) == rows_read(5000) < 6 * ROUND * 100
 
 
-def test_it_beats_guide_words_alone_on_generated_sites():
-    tasks = harvest.tasks(seed=2).values()
-    learned, guided = (
-        mean(mean(task.hits(STRATEGIES[name])) for task in tasks) for name in ("learn", "best-first")
-    )
-    assert learned > guided + 0.03
+def test_it_beats_guide_words_alone_on_every_generated_topic_and_by_a_tenth_on_average():
+    gains = [
+        mean(task.hits(Learn)) - mean(task.hits(STRATEGIES["best-first"]))
+        for task in harvest.tasks(seed=2).values()
+    ]
+    assert min(gains) > 0 and mean(gains) > 0.1
