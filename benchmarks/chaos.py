@@ -28,6 +28,7 @@ from benchmarks.long_crawl import GeneratedWeb
 from focused.job.folder import JobFolder
 from tests.support.archives import archived_urls, logged_as_kept, read_log
 from tests.support.process import read_items, scrapy
+from tests.support.waiting import wait_for
 from tests.support.web import Hit, Reply
 
 HOSTS = 8
@@ -114,9 +115,8 @@ class Chaos:
             if self._is_tmpfs:
                 self._await_requests(process, after)
                 _fill(ballast, room)
-            while self._is_tmpfs and process.poll() is None:  # An old checkpoint's room is taken too.
-                time.sleep(0.05)
-                _fill(ballast, 0)
+                # An old checkpoint's room is taken too.
+                wait_for(lambda: process.poll() is not None or _fill(ballast, 0), LONGEST_RUN, every=0.05)
             process.wait(LONGEST_RUN)
         ballast.unlink(missing_ok=True)
         if process.returncode == 1 and "cannot" in self._output().splitlines()[-1]:

@@ -30,8 +30,9 @@ from focused.store.links import Entry, State
 from focused.store.pages import KEPT, Stored
 from tests.support.pages import off, on, prose
 from tests.support.process import ROOT, environment, setting_flags
+from tests.support.waiting import wait_for
 from tests.support.web import Hit, Web
-from tests.web.support import Console, chromium, stop_crawls, wait_for
+from tests.web.support import Console, chromium, stop_crawls
 
 HOSTS = [f"site{number}.uni.test" for number in range(50)]
 QUEUED_PER_PAGE = 10

@@ -8,7 +8,6 @@ from __future__ import annotations
 import argparse
 import signal
 import tempfile
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
@@ -19,6 +18,7 @@ from benchmarks.harvest_tasks import Task
 from focused.topic import dump_words
 from tests.support.crawl import CrawlJob
 from tests.support.postgres import Postgres
+from tests.support.waiting import wait_for
 from tests.support.web import Hit, Reply, Web
 
 LATENCY = 0.1
@@ -29,8 +29,8 @@ def harvest(task: Task, workers: int, connections: int, postgres: Postgres) -> f
     fetched: list[str] = []
 
     def answer(hit: Hit) -> Reply:
-        while not all((job.path / "logs" / "job.log").exists() for job in cluster):  # so that all take part
-            time.sleep(0.05)
+        # So that all take part.
+        wait_for(lambda: all((job.path / "logs" / "job.log").exists() for job in cluster))
         if not hit.path.endswith("/robots.txt"):
             fetched.append(hit.path)
         row = task.web.rows.get(hit.path)

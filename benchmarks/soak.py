@@ -26,6 +26,7 @@ MOST_GROWTH = 0.10
 # Idle connections last a few seconds, so their number follows the rate. It has a bound instead.
 MOST_SOCKETS = MAX_IDLE + TOPIC_DEFAULTS["CONCURRENT_REQUESTS"]
 SAMPLE_EVERY = 0.5
+LONGEST_RUN = 12 * 3600  # seconds, after which the crawl is killed and so fails
 # Rotations and checkpoints, which a month brings, must not leak either.
 SETTINGS = {"FOCUSED_ARCHIVE_SIZE": "32MB", "FOCUSED_CHECKPOINT_INTERVAL": 120}
 
@@ -57,7 +58,7 @@ def watch(web: GeneratedWeb, place: Path) -> tuple[list[Sample], int]:
     samples, began = [], time.monotonic()
     process = web.start_crawl(place, place / "job", **SETTINGS)
     try:
-        while process.poll() is None:
+        while process.poll() is None and time.monotonic() - began < LONGEST_RUN:
             with contextlib.suppress(OSError, IndexError):  # A process has just ended.
                 opened = [fd.is_socket() for fd in Path(f"/proc/{process.pid}/fd").iterdir()]
                 files, sockets = opened.count(False), opened.count(True)

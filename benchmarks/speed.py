@@ -34,6 +34,7 @@ from tests.support.pages import page, prose
 from tests.support.process import ROOT, environment, setting_flags
 
 PAGES = 4000
+LONGEST_RUN = 3600  # seconds
 SETTINGS = FAST | {"CONCURRENT_REQUESTS": 32, "CONCURRENT_REQUESTS_PER_DOMAIN": 8, "ROBOTSTXT_OBEY": True}
 
 
@@ -71,6 +72,9 @@ async def crawl(spider: str, seeds: list[str], html: Callable[[str], str | None]
     with tempfile.TemporaryDirectory() as folder:
         started, process = time.monotonic(), await start(spider, seeds, Path(folder), proxy)
         while len(fetches) < count:
+            if time.monotonic() - started > LONGEST_RUN:
+                os.killpg(process.pid, signal.SIGKILL)
+                await process.wait()
             if process.returncode is not None:
                 sys.exit(f"{spider} ended after {len(fetches)} of {count} fetches")
             with suppress(psutil.Error):

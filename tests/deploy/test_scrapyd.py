@@ -13,7 +13,8 @@ from focused.web.overview import detail, listing
 from tests.support.crawl import FAST, ONE_BY_ONE
 from tests.support.documents import pdf
 from tests.support.pages import TOPIC, off, on, prose
-from tests.support.scrapyd import Scrapyd, copy_checkout, wait_for
+from tests.support.scrapyd import Scrapyd, copy_checkout
+from tests.support.waiting import wait_for
 from tests.support.web import Reply, Web
 
 AGENT = "Mozilla/5.0 (compatible; focused; as deployed)"

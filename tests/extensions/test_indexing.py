@@ -11,8 +11,7 @@ from focused.search.page_ranks import Standings, progress
 from tests.search.jobs import Filled
 from tests.support.pages import off, on
 from tests.support.process import ROOT
-
-PATIENCE = 60
+from tests.support.waiting import PATIENCE, wait_for
 
 
 def indexed(job):
@@ -104,8 +103,7 @@ def test_the_indexer_runs_from_a_zipped_egg_and_outlives_ctrl_c(tmp_path, monkey
     filled.add("a", text="招生")
     monkeypatch.setattr(sys, "path", [str(egg), *(path for path in sys.path if path and path != str(ROOT))])
     with spawn("focused.search.follower", str(filled.path)) as process:
-        while not indexed(filled) and process.poll() is None:
-            threading.Event().wait(0.05)
+        wait_for(lambda: indexed(filled) or process.poll() is not None)
         process.send_signal(signal.SIGINT)
         filled.add("b", text="招生")
         process.stdin.write(b"\n")

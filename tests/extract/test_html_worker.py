@@ -1,6 +1,5 @@
 import asyncio
 import os
-import time
 
 import psutil
 import pytest
@@ -11,6 +10,7 @@ from focused.extract.html_worker import Assistant, Workload
 from focused.records import Body
 from focused.text import duplicates
 from tests.support.pages import on
+from tests.support.waiting import PATIENCE, wait_for
 
 BODIES = [
     Body(f"http://uni.test/{number}", on(number, [f"/{number}/{n}" for n in range(number)]).encode("gbk"))
@@ -21,14 +21,15 @@ TOO_DEEP = Body("http://uni.test/deep", b"<html>" + b"<div>" * (limits.MAX_NESTI
 
 def assistants():
     return [
-        child for child in psutil.Process().children() if "extract.assistant" in " ".join(child.cmdline())
+        child for child in psutil.Process().children() if "extract.html_worker" in " ".join(child.cmdline())
     ]
 
 
 async def started():
     assistant = Assistant()
-    while not (assistant.ready or assistant.ended):
-        await asyncio.sleep(0.01)
+    async with asyncio.timeout(PATIENCE):
+        while not (assistant.ready or assistant.ended):
+            await asyncio.sleep(0.01)
     return assistant
 
 
@@ -55,9 +56,10 @@ def test_steady_reading_starts_one_and_its_death_loses_no_page():
         try:
             await workload.read(BODIES[0])
             assert not assistants()
-            while not (workload._assistant and workload._assistant.ready):
-                await workload.read(BODIES[-2])
-                await asyncio.sleep(0)
+            async with asyncio.timeout(PATIENCE):
+                while not (workload._assistant and workload._assistant.ready):
+                    await workload.read(BODIES[-2])
+                    await asyncio.sleep(0)
             with pytest.raises(Unreadable, match="nesting"):
                 await workload.read(TOO_DEEP)
             (process,) = assistants()
@@ -78,12 +80,12 @@ def test_bodies_sent_before_its_death_is_noticed_are_left_to_the_caller():
         assistant = await started()
         (process,) = assistants()
         process.kill()
-        while process.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.01)
+        wait_for(lambda: process.status() == psutil.STATUS_ZOMBIE)
         reads = []
-        while assistant.ready:
-            reads.append(assistant.read(BODIES[0]))
-            await asyncio.sleep(0)
+        async with asyncio.timeout(PATIENCE):
+            while assistant.ready:
+                reads.append(assistant.read(BODIES[0]))
+                await asyncio.sleep(0)
         return await asyncio.gather(*reads)
 
     assert set(pytest.importorskip("uvloop").run(read())) == {None}

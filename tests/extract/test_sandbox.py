@@ -4,7 +4,6 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -15,6 +14,7 @@ from focused.extract.sandbox import Sandbox
 from focused.records import Body
 from tests.support.documents import docx, pdf, zipped
 from tests.support.process import ROOT, environment
+from tests.support.waiting import wait_for
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc, or limits that Linux enforces")
 
@@ -44,7 +44,7 @@ class Orders(Extractor):
         if order == "fail":
             raise KeyError("oops")
         while order == "meet" and len(os.listdir(os.path.dirname(path))) < 2:
-            time.sleep(0.01)
+            time.sleep(0.01)  # until the sandbox's time limit at most
         return Page(body.url, "text/x-order", text=str(os.getpid()))
 """
 PARENT = """
@@ -93,16 +93,8 @@ def read(sandbox, data):
     return asyncio.run(sandbox.read(body(data)))
 
 
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not (result := condition()):
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
-    return result
-
-
 def noted_pid(path):
-    return int(eventually(lambda: path.exists() and path.read_text()))
+    return int(wait_for(lambda: path.exists() and path.read_text()))
 
 
 def has_ended(pid):
@@ -212,4 +204,4 @@ def test_a_worker_started_from_an_egg_ends_with_its_killed_parent(egg, tmp_path,
             assert order == "hang" or parent.stdout.readline().startswith(str(egg))
         finally:
             parent.kill()
-    assert eventually(lambda: has_ended(pid))
+    assert wait_for(lambda: has_ended(pid))

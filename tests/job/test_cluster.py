@@ -18,6 +18,7 @@ from focused.store.links import Entry, State
 from tests.support.crawl import CrawlJob
 from tests.support.pages import TOPIC, off, on
 from tests.support.postgres import PASSWORD
+from tests.support.waiting import wait_for
 from tests.support.web import Reply
 
 HOSTS, PAGES, DELAY = 12, 15, 0.15
@@ -48,8 +49,7 @@ def test_a_kill_and_a_restart_of_the_database_lose_nothing_and_break_no_limit(we
         return log.exists() and log.read_text().count("\n") >= count
 
     def once_all_have_started(hit):
-        while not all((worker.path / "logs" / "job.log").exists() for worker in cluster):
-            time.sleep(0.05)
+        wait_for(lambda: all((worker.path / "logs" / "job.log").exists() for worker in cluster))
         return first
 
     with ThreadPoolExecutor() as pool:
@@ -167,7 +167,6 @@ def test_a_page_whose_search_form_meets_another_workers_lock_is_not_given_up(web
         with other.transaction():
             other.notes.write("search/matched", [])
             crawl = pool.submit(job.crawl, site.url(), topic=topic, FOCUSED_STORE=postgres.address)
-            while not (site.hits or crawl.done()):
-                time.sleep(0.05)
+            wait_for(lambda: site.hits or crawl.done())
             time.sleep(2)
         assert "/" in crawl.result().kept and len(site.hits) == 4

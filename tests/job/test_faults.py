@@ -3,6 +3,7 @@
 import time
 
 from tests.support.pages import off, on
+from tests.support.waiting import wait_for
 from tests.support.web import Reply, in_turn
 
 INTERRUPTER = """
@@ -35,8 +36,7 @@ def test_a_try_counts_once_when_its_commit_is_run_again(web, job):
 
 def test_a_long_retry_after_outlasts_an_answer_in_flight_and_is_stored_as_a_day_at_most(web, job):
     def later(hit):
-        while "/a" not in site.paths:
-            time.sleep(0.01)
+        wait_for(lambda: "/a" in site.paths)
         return Reply(on("b"), delay=0.4)
 
     slow_down = Reply(status=429, headers={"Retry-After": 10**9}, delay=0.1)

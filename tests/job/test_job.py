@@ -4,6 +4,7 @@ from datetime import datetime
 from itertools import pairwise
 
 from tests.support.pages import TOPIC, off, on
+from tests.support.waiting import wait_for
 from tests.support.web import Reply, in_turn
 
 
@@ -95,8 +96,7 @@ def test_orders_steer_a_running_crawl_and_outlast_it(web, job):
             store.notes.order("block", "blocked.uni.test")
             store.notes.order("seeds", [added.url()])
             store.notes.order("threshold", 0)
-            while store.notes.pending_orders():
-                pass
+            wait_for(lambda: not store.notes.pending_orders())
         return off("/", [blocked.url("/b")])
 
     job.crawl(web.serve({"/": home}).url())

@@ -7,6 +7,7 @@ import pytest
 from focused.web import orders
 from tests.support.pages import TOPIC, on
 from tests.support.tls import Authority
+from tests.support.waiting import wait_for
 from tests.support.web import Reply
 
 
@@ -72,8 +73,7 @@ def test_a_seed_added_by_an_order_falls_back_too_even_on_a_host_that_has_answere
     def home(hit):
         with job.folder.open_store() as store:
             orders.give(job.folder, store, {"kind": "seeds", "seeds": f"www.uni.test:{site.port}/added"})
-            while store.notes.pending_orders():
-                pass
+            wait_for(lambda: not store.notes.pending_orders())
         return on("/")
 
     site = web.serve({"/": home, "/added": on("added")})

@@ -3,14 +3,12 @@
 import os
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 from proxy.http.proxy import HttpProxyBasePlugin
 
 from tests.support.process import ROOT, environment
-
-_LONGEST_START = 60
+from tests.support.waiting import wait_for
 
 
 class Loopback(HttpProxyBasePlugin):
@@ -49,11 +47,11 @@ class ProxyServer:
     @property
     def place(self):
         """Host and port, once it listens."""
-        deadline = time.monotonic() + _LONGEST_START
-        while not (self._port.exists() and (port := self._port.read_text().strip())):
-            assert self._process.poll() is None and time.monotonic() < deadline, "the proxy did not start"
-            time.sleep(0.02)
-        return f"127.0.0.1:{port}"
+        return "127.0.0.1:" + wait_for(self._listens_on)
+
+    def _listens_on(self):
+        assert self._process.poll() is None, "the proxy did not start"
+        return self._port.exists() and self._port.read_text().strip()
 
     @property
     def requests(self):

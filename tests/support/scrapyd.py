@@ -6,13 +6,13 @@ import shutil
 import socket
 import subprocess
 import sys
-import time
 from base64 import b64encode
 from contextlib import suppress
 from urllib.parse import urlencode
 from urllib.request import ProxyHandler, Request, build_opener
 
 from tests.support.process import ROOT, Run, environment
+from tests.support.waiting import wait_for
 
 _SOURCES = (
     "setup.py",
@@ -68,14 +68,6 @@ def free_port():
         return listener.getsockname()[1]
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + _PATIENCE
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "the condition never held"
-        time.sleep(0.1)
-    return value
-
-
 class Scrapyd:
     """It runs in `folder`. `login` is a user and a password that it asks for."""
 
@@ -93,7 +85,7 @@ class Scrapyd:
                 [sys.executable, "-m", "scrapyd"], cwd=folder, env=outside(installed), stdout=log, stderr=log
             )
         try:
-            wait_for(self._answers)
+            wait_for(self._answers, _PATIENCE, every=0.1)
         except BaseException:
             self._process.kill()
             raise
@@ -147,7 +139,7 @@ class Scrapyd:
 
     def wait(self, job):
         """Returns the job's log once its process has ended."""
-        wait_for(lambda: self.get("status", job=job)["currstate"] == "finished")
+        wait_for(lambda: self.get("status", job=job)["currstate"] == "finished", _PATIENCE, every=0.1)
         return next(self.folder.glob(f"logs/*/topic/{job}.log")).read_text(encoding="utf-8")
 
     def items(self, job):

@@ -6,7 +6,6 @@ import re
 import shutil
 import subprocess
 import sys
-import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from urllib.parse import quote, urlencode
@@ -15,17 +14,7 @@ from playwright.sync_api import sync_playwright
 
 from focused.job.folder import JobFolder
 from tests.support.process import ROOT, environment, setting_flags
-
-PATIENCE = 60
-
-
-def wait_for(condition):
-    """Returns the first true value of `condition()`."""
-    deadline = time.monotonic() + PATIENCE
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "the condition never held"
-        time.sleep(0.05)
-    return value
+from tests.support.waiting import PATIENCE, wait_for
 
 
 @dataclass

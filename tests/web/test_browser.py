@@ -9,8 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.pages import on
+from tests.support.waiting import PATIENCE, wait_for
 from tests.web.sites import HOSTILE, WORDS, endless
-from tests.web.support import PATIENCE, chromium, wait_for
+from tests.web.support import chromium
 
 expect.set_options(timeout=PATIENCE * 1000)
 

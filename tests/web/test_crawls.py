@@ -6,9 +6,9 @@ import pytest
 
 from focused.job.folder import JobFolder
 from tests.support.pages import on
+from tests.support.waiting import wait_for
 from tests.support.web import Reply
 from tests.web.sites import WORDS, campus, endless
-from tests.web.support import wait_for
 
 
 @pytest.mark.parametrize(

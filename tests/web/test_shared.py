@@ -1,5 +1,5 @@
 from tests.support.pages import off, on
-from tests.web.support import wait_for
+from tests.support.waiting import wait_for
 
 
 def test_the_console_shows_searches_and_steers_a_job_in_postgresql(web, postgres, job, serve):

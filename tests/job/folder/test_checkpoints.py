@@ -16,8 +16,7 @@ from focused.store.links import Entry
 from tests.support.archives import archived_urls, logged_as_kept
 from tests.support.crawl import ONE_BY_ONE
 from tests.support.pages import on
-
-PATIENCE = 60
+from tests.support.waiting import wait_for
 
 
 @pytest.fixture
@@ -160,9 +159,7 @@ def test_a_crawl_goes_on_from_a_checkpoint_that_was_taken_while_it_ran(job):
 
 def test_a_running_job_takes_checkpoints_by_the_clock_and_on_an_order(job):
     def await_checkpoint(kind):
-        deadline = time.monotonic() + PATIENCE
-        while (kind, 2) not in taken() and time.monotonic() < deadline:
-            time.sleep(0.02)
+        wait_for(lambda: (kind, 2) in taken())
 
     def taken():
         return [(each.kind, each.kept) for each in Checkpoints(job.folder).all()]
