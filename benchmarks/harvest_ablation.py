@@ -25,7 +25,7 @@ def ablations() -> dict[str, Callable[[Topic], Strategy]]:
         "address groups": _without("host", "folder", "shape"),
         "page groups": _without("page", "other_page", "near"),
         "anchor groups": _without("ending", "words"),
-        "refitting": Tuning(cue_firmness=_FIXED, group_firmness=_FIXED),
+        "refitting": Tuning(link_firmness=_FIXED, group_firmness=_FIXED),
         "credit to hubs": Tuning(credit=0),
         "exploration": Tuning(explore_host=0, explore_scent=0, explore_shape=0, explore_near=0),
     }

@@ -39,7 +39,7 @@ class Section:
     folder: str
     name: str
     subject: str | None  # None for news, where each article has its own
-    telling: float  # the share of anchors that name their subject; the others are only dates
+    descriptive: float  # the share of anchors that name their subject; the others are only dates
     luring: bool  # its anchors name a subject that its articles are not about
     dead: float  # the share of its links that answer 404
 
@@ -51,7 +51,7 @@ def university(seed: int) -> Iterator[Row]:
     yield _page(HOME, "示例大学", "", [], homes)
     for home, name in homes:
         sections = [_section(chance, f"{home}s{number}/") for number in range(SECTIONS)]
-        sections.append(Section(f"{home}news/", "学院新闻", None, telling=0.8, luring=False, dead=0.0))
+        sections.append(Section(f"{home}news/", "学院新闻", None, descriptive=0.8, luring=False, dead=0.0))
         menu = [(HOME, "学校首页"), *((f"{section.folder}list1.htm", section.name) for section in sections)]
         yield _page(home, name, _prose(chance, None), menu, [])
         for section in sections:
@@ -64,7 +64,7 @@ def _section(chance: Random, folder: str) -> Section:
         folder,
         name=chance.choice(SUBJECTS[subject].split()[:5]) + "信息",
         subject=subject,
-        telling=chance.choice([0.0, 0.5, 1.0]),
+        descriptive=chance.choice([0.0, 0.5, 1.0]),
         luring=chance.random() < 0.2,
         dead=chance.choice([0.0, 0.0, 0.0, 0.1, 0.8]),
     )
@@ -79,7 +79,7 @@ def _section_pages(chance: Random, section: Section, menu: list[Anchor]) -> Iter
             subject = section.subject or chance.choice(list(SUBJECTS))
             title = _headline(chance, subject)
             date = f"{chance.randint(2015, 2025)}年{chance.randint(1, 12)}月{chance.randint(1, 28)}日简报"
-            anchor = title if chance.random() < section.telling else date
+            anchor = title if chance.random() < section.descriptive else date
             entries.append((url, _headline(chance, claimed) if section.luring else anchor))
             if chance.random() >= section.dead:
                 yield _page(url, title, _prose(chance, subject), menu, []) | {"labels": [subject]}

@@ -22,7 +22,7 @@ from tests.support.waiting import wait_for
 from tests.support.web import Hit, Reply, Web
 
 LATENCY = 0.1
-CREWS = ((1, 2), (1, 4), (2, 2))  # workers, and the connections of each
+CLUSTERS = ((1, 2), (1, 4), (2, 2))  # workers, and the connections of each
 
 
 def harvest(task: Task, workers: int, connections: int, postgres: Postgres) -> float:
@@ -61,10 +61,12 @@ def main() -> None:
     parser.add_argument("--web", default="campus", help="one of many hosts, since workers share by host")
     parser.add_argument("--split", help="run only the tasks of this split")
     options, shares = parser.parse_args(), []
-    print(f"{'workers × connections':24}", *(f"{workers} × {connections}" for workers, connections in CREWS))
+    print(
+        f"{'workers × connections':24}", *(f"{workers} × {connections}" for workers, connections in CLUSTERS)
+    )
     with closing(Postgres()) as postgres:
         for _, name, task in read_tasks(options.webs, options.tasks, options.split, options.web):
-            shares.append([harvest(task, *cluster, postgres) for cluster in CREWS])
+            shares.append([harvest(task, *cluster, postgres) for cluster in CLUSTERS])
             print(f"{name:24}", *(f"{share:.3f}" for share in shares[-1]), flush=True)
     print(f"{'mean':24}", *(f"{mean(column):.3f}" for column in zip(*shares, strict=True)))
 

@@ -93,8 +93,8 @@ class Scheduler(BaseScheduler):
             raise CloseSpider(self._job.run.stopping)
 
     def _robots_read(self, host: str, delay: float, sitemaps: list[str]) -> None:
-        pacing = self._job.frontier.hosts[host]
-        pacing.delay, pacing.rests = max(pacing.delay, delay), pacing.rests or delay > 0
+        state = self._job.frontier.hosts[host]
+        state.delay, state.rests = max(state.delay, delay), state.rests or delay > 0
         self._job.add_sitemaps(host, sitemaps)
 
     def _follow_throttle(self, request: Request) -> None:

@@ -24,7 +24,7 @@ class Command(ScrapyCommand):
         return "[JOB or folder of jobs ...] [--host HOST] [--port PORT]"
 
     def short_desc(self) -> str:
-        return "Start, watch, steer and search crawls in a browser"
+        return "Start, watch, control and search crawls in a browser"
 
     def long_desc(self) -> str:
         return (

@@ -20,7 +20,7 @@ _EXAMPLE_SITE = "http://example.edu.cn/"
 
 def _selector(value: Any) -> str:
     try:
-        return str(selectors.finder(selectors.Finder, values.text(value)))
+        return str(selectors.selector(selectors.Selector, values.text(value)))
     except BadValue as error:
         raise ValueError(error.cause.partition("; write an XPath")[0]) from None
 

@@ -1,4 +1,4 @@
-"""Replaces a fetched page with what a browser makes of it, for named sites or for empty shells."""
+"""Replaces a fetched page with what a browser makes of it, for named sites or for script-only pages."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ from focused.engine.reading import READABLE, Reading
 from focused.engine.subrequests import BROWSER, deliver
 from focused.errors import Unreadable
 from focused.records import Page
-from focused.render.detection import is_shell
+from focused.render.detection import needs_rendering
 
 if TYPE_CHECKING:
     from focused.render.renderer import Renderer
@@ -40,11 +40,12 @@ class RenderMiddleware:
         deliver(BROWSER, request, response)
         mode = self._mode(request) if response.status in READABLE else "never"
         page = None if mode == "never" else await self._html(request, response)
-        if page is None or (mode == "auto" and not is_shell(page, response.body)):
+        if page is None or (mode == "auto" and not needs_rendering(page, response.body)):
             return response
         try:
             rendered, trouble = await self._renderer.render(request, response)
-            if trouble and (page := await self._html(request, rendered)) and is_shell(page, rendered.body):
+            page = await self._html(request, rendered) if trouble else None
+            if page and needs_rendering(page, rendered.body):
                 raise DownloadFailedError(f"the page stayed empty, as {trouble}")
         except DownloadFailedError:
             if again := another_try(self._crawler, request, "rendering failed"):

@@ -33,16 +33,16 @@ _link = partial(tuple.__new__, Link)
 
 
 class Workload:
-    """Reads pages here until that takes much of the time, and from then on through an assistant."""
+    """Reads pages here until that takes much of the time, and from then on through a worker."""
 
     def __init__(self) -> None:
-        self._assistant: Assistant | None = None
+        self._worker: HtmlWorker | None = None
         self._starts = 0 if _has_second_core() else _MOST_STARTS
         self._since, self._spent = time.monotonic(), 0.0
 
     async def read(self, body: Body) -> Page:
         """Raises Unreadable."""
-        if self._assistant and self._assistant.ready and (page := await self._assistant.read(body)):
+        if self._worker and self._worker.ready and (page := await self._worker.read(body)):
             return page
         started = time.monotonic()
         page = _read(body)
@@ -51,8 +51,8 @@ class Workload:
 
     def close(self) -> None:
         self._starts = _MOST_STARTS
-        if self._assistant:
-            self._assistant.close()
+        if self._worker:
+            self._worker.close()
 
     def _count(self, started: float, now: float) -> None:
         self._spent += now - started
@@ -60,13 +60,13 @@ class Workload:
             return
         is_busy = self._spent > _BUSY_SHARE * (now - self._since)
         self._since, self._spent = now, 0.0
-        if is_busy and self._starts < _MOST_STARTS and (self._assistant is None or self._assistant.ended):
+        if is_busy and self._starts < _MOST_STARTS and (self._worker is None or self._worker.ended):
             self._starts += 1
             with suppress(OSError):
-                self._assistant = Assistant()
+                self._worker = HtmlWorker()
 
 
-class Assistant(asyncio.Protocol):
+class HtmlWorker(asyncio.Protocol):
     def __init__(self) -> None:
         self.ready = self.ended = False
         self._process = spawn(__name__)

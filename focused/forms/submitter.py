@@ -36,7 +36,7 @@ class Submitter:
         submission = Submission.from_address(request.url)
         if not (form := form_for(self._store, submission)):
             return None
-        request.meta["dont_merge_cookies"] = True  # The errands have sent and taken them.
+        request.meta["dont_merge_cookies"] = True  # The subrequests have sent and taken them.
         send = self._submit_with_tokens if form.tokens else self._submit
         return (await send(request, form, submission)).replace(url=request.url)
 

@@ -22,14 +22,14 @@ class SeenCache:
         self, mentions: Mapping[int, tuple[Link, ...]], depth: int, tunnel: int
     ) -> tuple[list[int], set[int]]:
         """For a page at this depth: the keys to look up, and those known to be outside the domains."""
-        unsettled, outside, redirect = [], set(), Via.REDIRECT
+        uncached, outside, redirect = [], set(), Via.REDIRECT
         for key, links in mentions.items():
             path = self._paths.get(key)
             if path is _OUTSIDE:
                 outside.add(key)
             elif path is None or path[0] > depth + (links[0].via is not redirect) or path[1] > tunnel:
-                unsettled.append(key)
-        return unsettled, outside
+                uncached.append(key)
+        return uncached, outside
 
     def note(self, links: Iterable[Known]) -> None:
         if len(self._paths) > _REMEMBERED:

@@ -118,7 +118,7 @@ class Cluster:
         return any(host in others and not others[host][0] for _, host, _, _ in waiting)
 
     def _learn_from_others(self) -> None:
-        """Take only the latest fetches of other workers, so that the cost does not grow with the crew."""
+        """Take only the latest fetches of other workers, so that the cost does not grow with the cluster."""
         self._last_lesson, visits = self._store.visits.latest(self._last_lesson, _LESSONS_AT_ONCE)
         strategy, own = self._model.strategy, set(self._own)
         for visit in visits:

@@ -86,11 +86,11 @@ class Outlinks:
     def find(self, source: Entry, page: Page, tunnel: int) -> Found:
         """Look a page's links up, and put the new ones through the limits. It writes nothing."""
         mentions = _mentions(page, source.key)
-        unsettled, outside = self._seen.sift(mentions, source.depth, tunnel)
-        known = self._links.known(unsettled)
+        uncached, outside = self._seen.sift(mentions, source.depth, tunnel)
+        known = self._links.known(uncached)
         self._seen.note(known.values())
         sightings, refused = [], {}
-        for key in unsettled:
+        for key in uncached:
             link = (links := mentions[key])[0]
             depth = _depth(source, link)
             if old := known.get(key):
@@ -147,19 +147,19 @@ class Outlinks:
         self, sightings: list[Sighting], ranks: list[Ranked], fixed: Mapping[int, float]
     ) -> dict[int, Ranked]:
         """A priority that a user's middleware set holds. A new link that nobody ranked goes at 0."""
-        offered, settled, kept = {ranked.key: ranked for ranked in ranks}, {}, []
+        offered, final, kept = {ranked.key: ranked for ranked in ranks}, {}, []
         for key, _, _, links, old in sightings:
             if key in fixed:
-                settled[key] = Ranked(key, fixed[key], FIXED, links[0])
+                final[key] = Ranked(key, fixed[key], FIXED, links[0])
             elif old is None:
-                settled[key] = offered.get(key) or Ranked(key, 0.0, b"", None)
+                final[key] = offered.get(key) or Ranked(key, 0.0, b"", None)
             elif old.evidence == FIXED:
                 kept.append(old)
             elif key in offered:
-                settled[key] = offered[key]
+                final[key] = offered[key]
         if kept:
             self._frontier.strategy.notice(kept)
-        return settled
+        return final
 
     def _rerank(self, source: Entry, ranks: list[Ranked], known: dict[int, Known]) -> None:
         ranked_now = self._links.rank((ranked.priority, ranked.evidence, ranked.key) for ranked in ranks)

@@ -1,7 +1,7 @@
 """A seed without a scheme is tried by https and then by http.
 
 The address whose turn it is not is closed as a redirect to the other. It has no visit, since it has
-never answered, and so `Linker.redirect` queues it again when anything redirects to it.
+never answered, and so `Outlinks.redirect` queues it again when anything redirects to it.
 """
 
 from __future__ import annotations

@@ -16,7 +16,7 @@ from focused.config.access import Login
 from focused.engine.internals import CookieJar
 from focused.login.cookie_files import load_cookies
 
-OWNER = "login"  # of errands
+OWNER = "login"  # of subrequests
 
 _COMMON_ENDINGS = ("*", "cn", "com", "net", "org", "edu", "gov", "hk", "tw", "mo")
 _SESSION_COOKIE = re.compile(r"sess|sid|token|auth|ticket|tgc|login|remember", re.IGNORECASE)

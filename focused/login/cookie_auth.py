@@ -14,7 +14,7 @@ from focused.engine.context import refuse
 from focused.engine.meta import JAR, ROBOTS
 from focused.login import detection
 from focused.login.account import Account, new_jar
-from focused.login.detection import Wall, Walls
+from focused.login.detection import Denial, LoginDetector
 from focused.login.form import Attempt, LoginFailed
 from focused.login.session import Session
 from focused.records import Refusal
@@ -31,7 +31,7 @@ class CookieSession(Session):
 
     def __init__(self, crawler: Crawler, account: Account) -> None:
         super().__init__(crawler, account)
-        self._walls, self._turn = Walls(crawler, account.login), asyncio.Lock()
+        self._detector, self._turn = LoginDetector(crawler, account.login), asyncio.Lock()
         self._is_in = bool(account.cookies)
         self._failure: Refusal | None = None
         self._fruitless, self._sent_at = 0, 0.0
@@ -48,31 +48,31 @@ class CookieSession(Session):
 
     def in_place_of(self, request: Request) -> Response | None:
         # On many sites a visit to the login page starts a guest's session.
-        is_login_page = self._walls.is_own_login_page(request.url) and detection.looks_like_login(request.url)
-        return self._instead_of_login_page(request) if is_login_page else None
+        is_login = self._detector.is_own_login_page(request.url) and detection.looks_like_login(request.url)
+        return self._instead_of_login_page(request) if is_login else None
 
     async def review(self, request: Request, response: Response) -> Response:
-        if request.meta.get(ROBOTS) or not (wall := await self._walls.before(request, response)):
+        if request.meta.get(ROBOTS) or not (denial := await self._detector.denial(request, response)):
             return response
         if detection.looks_like_login(request.url):
             return self._instead_of_login_page(request)
         sent = request
         for repeat in range(_MOST_REPEATS):
             # A second login is worth it only if the first has opened some other page.
-            if not await self._renew(sent, wall, may_log_in=not repeat or not self._fruitless):
+            if not await self._renew(sent, denial, may_log_in=not repeat or not self._fruitless):
                 break
             sent, response = await self.again(request)
-            if not (wall := await self._walls.before(sent, response)):
+            if not (denial := await self._detector.denial(sent, response)):
                 self._fruitless = 0
                 return response
         # The form may be on a page, such as the home page, that members are sent to as well.
-        if sent is not request and wall.target and not detection.looks_like_login(wall.target):
+        if sent is not request and denial.target and not detection.looks_like_login(denial.target):
             return response
-        if self._walls.is_own_login_page(request.url):
+        if self._detector.is_own_login_page(request.url):
             return self._instead_of_login_page(request)
-        raise self.stop(request, wall.refusal, self._headline(wall))
+        raise self.stop(request, denial.refusal, self._headline(denial))
 
-    async def _renew(self, sent: Request, wall: Wall, may_log_in: bool) -> bool:
+    async def _renew(self, sent: Request, denial: Denial, may_log_in: bool) -> bool:
         """Whether there is now a newer login than the request was sent with. One serves all that wait."""
         async with self._turn:
             if sent.meta[JAR] is not self.jar or self._failure:
@@ -82,17 +82,17 @@ class CookieSession(Session):
                 may_log_in
                 and is_allowed
                 and self.account.login.by_form
-                and wall.refusal.rule == detection.LOGIN
+                and denial.refusal.rule == detection.LOGIN
             ):
                 return False
-            await self._log_in(self._start_for(wall))
+            await self._log_in(self._start_for(denial))
             return True
 
-    def _start_for(self, wall: Wall) -> str:
+    def _start_for(self, denial: Denial) -> str:
         """A single sign-on learns from the query which of its sites is asking."""
         named = self.account.login.url
-        is_named = wall.target and wall.target.partition("?")[0] == named.partition("?")[0]
-        return wall.target if wall.target and is_named else named
+        is_named = denial.target and denial.target.partition("?")[0] == named.partition("?")[0]
+        return denial.target if denial.target and is_named else named
 
     async def _log_in(self, start: str) -> None:
         """A fault of the network or the server is left to the job, which tries the link again."""
@@ -102,7 +102,7 @@ class CookieSession(Session):
             )
             return
         jar = new_jar(self.jar)
-        attempt = Attempt(self.crawler, self.account, self._walls, jar)
+        attempt = Attempt(self.crawler, self.account, self._detector, jar)
         try:
             self._landing = await attempt.run(start, may_be_in=self._is_in)
         except LoginFailed as failed:
@@ -118,12 +118,12 @@ class CookieSession(Session):
     def _instead_of_login_page(self, request: Request) -> Response:
         """A seed that is the login page stands for the page that the login leads to."""
         is_seed = not (request.meta.get("depth") or request.meta.get(ROBOTS))
-        if is_seed and self._landing and not self._walls.is_login_address(self._landing):
+        if is_seed and self._landing and not self._detector.is_login_address(self._landing):
             return Response(request.url, status=302, headers={"Location": self._landing})
         raise refuse(self.crawler, request, Refusal(detection.LOGIN_PAGE, "it only asks for a login"))
 
-    def _headline(self, wall: Wall) -> str:
-        if wall.refusal.rule == detection.CAPTCHA:
+    def _headline(self, denial: Denial) -> str:
+        if denial.refusal.rule == detection.CAPTCHA:
             return "met a captcha"
         if self.account.login.by_form:
             return "does not open every page"

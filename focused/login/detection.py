@@ -125,12 +125,12 @@ _ASSET = re.compile(rb"script|css", re.IGNORECASE)
 _MAY_GUARD = re.compile(rb"password|captcha|geetest|turnstile|code|verify|yzm", re.IGNORECASE)
 
 
-class Wall(NamedTuple):
+class Denial(NamedTuple):
     refusal: Refusal
     target: str | None = None  # the login page that it sends the visitor to
 
 
-class Walls:
+class LoginDetector:
     def __init__(self, crawler: Crawler, login: Login) -> None:
         self._reading, self._lapsed = Reading.of(crawler), login.lapsed
         self._login_pages: dict[str, set[str]] = {}  # the pairs of its query, by the rest of its address
@@ -152,22 +152,22 @@ class Walls:
     def is_login_address(self, url: str) -> bool:
         return looks_like_login(url) or self.is_own_login_page(url)
 
-    async def before(self, request: Request, response: Response) -> Wall | None:
+    async def denial(self, request: Request, response: Response) -> Denial | None:
         if response.status == HTTPStatus.UNAUTHORIZED:
-            return _login_wall("the site answered HTTP 401")
+            return _login_denial("the site answered HTTP 401")
         page = await self.page(request, response)
         if target := target_of(response, page):
-            is_wall = self.is_login_address(target)
-            return _login_wall("the site sent the crawler to its login page", target) if is_wall else None
+            is_login = self.is_login_address(target)
+            return _login_denial("the site sent the crawler to its login page", target) if is_login else None
         if page is None:
             return None
         if self._lapsed and (found := self._lapsed.search(text_of(response))):
-            return _login_wall(f"the page matches {found.re.pattern} in lapsed")
+            return _login_denial(f"the page matches {found.re.pattern} in lapsed")
         forms = read_forms(body_of(response)) if _MAY_GUARD.search(response.body) else []
         if is_login_page(page, forms):
-            return _login_wall("the site asked for a login in place of the page")
+            return _login_denial("the site asked for a login in place of the page")
         if is_captcha_page(page, forms):
-            return Wall(Refusal(CAPTCHA, "the site showed a captcha in place of the page"))
+            return Denial(Refusal(CAPTCHA, "the site showed a captcha in place of the page"))
         return None
 
     async def page(self, request: Request, response: Response) -> Page | None:
@@ -194,8 +194,8 @@ def text_of(response: Response) -> str:
     return decode(response.body, body_of(response).content_type)[0]
 
 
-def _login_wall(detail: str, target: str | None = None) -> Wall:
-    return Wall(Refusal(LOGIN, detail), target)
+def _login_denial(detail: str, target: str | None = None) -> Denial:
+    return Denial(Refusal(LOGIN, detail), target)
 
 
 def _split(url: str) -> tuple[str, set[str]]:

@@ -19,7 +19,7 @@ from focused.engine.subrequests import form_post, subrequest
 from focused.forms.html import Form, read_forms
 from focused.login import detection
 from focused.login.account import OWNER, Account
-from focused.login.detection import Walls, target_of, text_of
+from focused.login.detection import LoginDetector, target_of, text_of
 from focused.network.faults import is_passing_fault
 from focused.records import Page, Refusal
 
@@ -46,8 +46,8 @@ class _Answer(NamedTuple):
 
 
 class Attempt:
-    def __init__(self, crawler: Crawler, account: Account, walls: Walls, jar: CookieJar) -> None:
-        self._crawler, self._account, self._walls = crawler, account, walls
+    def __init__(self, crawler: Crawler, account: Account, detector: LoginDetector, jar: CookieJar) -> None:
+        self._crawler, self._account, self._detector = crawler, account, detector
         # Like a sample, the login page was named by the user, so domains and patterns do not hold it back.
         self._meta: dict[str, Any] = {JAR: jar, SAMPLE: urls.host(account.login.url), "verbatim_url": True}
         self.sent = False  # whether the password has gone out
@@ -57,7 +57,7 @@ class Attempt:
         answer = await self._follow(Request(start, meta=self._meta))
         forms = read_forms(body_of(answer.response), self._account.login.form)
         if form := detection.login_form(forms):
-            self._walls.add_login_page(form.page)
+            self._detector.add_login_page(form.page)
             request = self._filled(form)
             self.sent = True
             answer = await self._follow(request)
@@ -101,7 +101,7 @@ class Attempt:
     async def _follow(self, request: Request) -> _Answer:
         for _ in range(_MOST_REDIRECTS):
             response = await self._download(request)
-            page = await self._walls.page(request, response)
+            page = await self._detector.page(request, response)
             target = target_of(response, page)
             if request.method == "POST" and len(response.body) <= _SHORT_ANSWER:
                 _check_words(text_of(response))
@@ -128,15 +128,15 @@ class Attempt:
         # Where a redirect ends may well be missing or forbidden, though the login has worked.
         if answer.request.method == "POST" and answer.response.status >= 400:
             raise LoginFailed(f"the site answered the login form with HTTP {answer.response.status}")
-        wall = None if answer.elsewhere else await self._walls.before(answer.request, answer.response)
+        denial = None if answer.elsewhere else await self._detector.denial(answer.request, answer.response)
         form = detection.login_form(read_forms(body_of(answer.response)))
         if answer.page and (form or detection.is_short(answer.page)):
             _check_words(f"{answer.page.text} {form.text if form else ''}")
-        if wall and (wall.refusal.rule == detection.CAPTCHA or (form and detection.has_captcha(form))):
+        if denial and (denial.refusal.rule == detection.CAPTCHA or (form and detection.has_captcha(form))):
             raise LoginFailed(
                 f"the site answered the login with a captcha; {_USE_COOKIES}", detection.CAPTCHA
             )
-        if wall:
+        if denial:
             raise LoginFailed("the site asked for the login again; check the user and password")
 
 

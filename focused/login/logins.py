@@ -55,7 +55,7 @@ class Logins:
         deliver(OWNER, request, response)
         if not (session := self._session_for(request)):
             return response
-        if JAR in request.meta:  # Without one, an earlier middleware answered by an errand, reviewed already.
+        if JAR in request.meta:  # Without one, an earlier middleware answered by a reviewed subrequest.
             response = await session.review(request, response)
         return response if SUBREQUEST in request.meta else _masked(response, session)
 

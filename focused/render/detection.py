@@ -1,4 +1,4 @@
-"""Whether a page is an empty shell, which its scripts have yet to fill."""
+"""Whether a page is empty until its scripts have filled it."""
 
 from __future__ import annotations
 
@@ -15,7 +15,7 @@ _PLACEHOLDER = re.compile(r"\{\{[^{}\n]{1,80}\}\}")
 _EXCUSE = re.compile(r"javascript|加载中|正在加载|載入中|loading", re.IGNORECASE)
 
 
-def is_shell(page: Page, markup: bytes) -> bool:
+def needs_rendering(page: Page, markup: bytes) -> bool:
     """An entry page that only redirects is none: its target is known without a browser."""
     if not _SCRIPT.search(markup) or any(link.via is Via.REDIRECT for link in page.links):
         return False

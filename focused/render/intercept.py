@@ -71,7 +71,7 @@ class Scripts:
 
 
 class Downloads:
-    """What the relays of one crawl share."""
+    """What the interceptors of one crawl share."""
 
     def __init__(self, crawler: Crawler) -> None:
         self.crawler, self.scripts = crawler, Scripts()

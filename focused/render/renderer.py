@@ -34,7 +34,7 @@ _PHONE = {
 }
 # A page keeps its encoding, since its scripts and the queries of its links are in it too.
 _LABELS = {"gb18030": "gb18030", "cp950": "big5", "cp932": "shift_jis", "cp949": "euc-kr", "cp1252": "latin1"}
-# An unchanged shell says nothing about its content, so a recrawl may not ask by these.
+# An unchanged script-only page says nothing about its content, so a recrawl may not ask by these.
 _STALE_HEADERS = ("ETag", "Last-Modified", "Content-Length")
 
 
@@ -53,9 +53,9 @@ class Renderer:
         document = Reply(
             200, ((b"Content-Type", content_type),), markup.encode(encoding, "xmlcharrefreplace")
         )
-        relay = Interceptor(self._downloads, request)
+        interceptor = Interceptor(self._downloads, request)
         try:
-            markup = await self._run(request, document, relay)
+            markup = await self._run(request, document, interceptor)
         except BrowserFailed as error:
             self._crawler.stats.inc_value("focused/render/crashes")
             if not self._browser.starts:
@@ -68,7 +68,7 @@ class Renderer:
         self._crawler.stats.inc_value("focused/render/pages")
         rendered = _rendered(response, markup, encoding, content_type)
         logins = self._crawler.get_downloader_middleware(Logins)  # A script may have written a secret out.
-        return logins.masked(request, rendered) if logins else rendered, relay.trouble
+        return logins.masked(request, rendered) if logins else rendered, interceptor.trouble
 
     async def close(self) -> None:
         await self._browser.close()
@@ -78,14 +78,14 @@ class Renderer:
         if job := job_of(self._crawler):
             job.run.stop("no_browser", cause)
 
-    async def _run(self, request: Request, document: Reply, relay: Interceptor) -> str:
+    async def _run(self, request: Request, document: Reply, interceptor: Interceptor) -> str:
         async with self._browser.context(**self._profile(request)) as context:
             if not is_running(self._crawler):  # It waited for a tab, and the user should not.
                 raise DownloadFailedError("the crawl stopped before the page was rendered")
-            for cookie in relay.cookies():
+            for cookie in interceptor.cookies():
                 with suppress(Exception):  # The browser is stricter about cookies than the crawler.
                     await context.add_cookies([cookie])
-            return await Tab(request.url, document, relay.fetch, self._patience).render(context)
+            return await Tab(request.url, document, interceptor.fetch, self._patience).render(context)
 
     def _profile(self, request: Request) -> dict[str, Any]:
         agent, languages = (

@@ -43,15 +43,15 @@ def _address_lines(url: str, rules: Rules) -> Iterator[str]:
 
 
 def _region_lines(source: Source, rules: Rules) -> Iterator[str]:
-    for key, selector in (("read", rules.read), ("ignore", rules.ignore)):
-        if selector:
-            yield f"  {key}: {_counted(source.count_regions(selector), 'region')}"
+    for key, css in (("read", rules.read), ("ignore", rules.ignore)):
+        if css:
+            yield f"  {key}: {_counted(source.count_regions(css), 'region')}"
 
 
 def _link_lines(source: Source, rules: Rules) -> Iterator[str]:
-    for finder in rules.links:
-        links = found_links([finder], source)
-        yield f"  links: {_counted(len(links), 'link')} by {finder}"
+    for selector in rules.links:
+        links = found_links([selector], source)
+        yield f"  links: {_counted(len(links), 'link')} by {selector}"
         yield from (f"    {link.url}  {link.anchor}".rstrip() for link in links[:_LINKS_SHOWN])
     for link in next_page(source.page.url, source.page.links, rules):
         yield f"  next: counts on to {link.url}"

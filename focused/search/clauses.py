@@ -18,23 +18,23 @@ Synonyms = Mapping[str, Sequence[str]]
 _Table = dict[tuple[str, ...], list[Phrase]]
 
 
-class Need(NamedTuple):
+class Clause(NamedTuple):
     """Met by a page that has all of `typed`, or any of `synonyms`."""
 
     typed: tuple[Phrase, ...]
     synonyms: tuple[Phrase, ...] = ()
 
 
-def needs_of(query: Query, synonyms: Synonyms) -> list[Need]:
+def clauses_of(query: Query, synonyms: Synonyms) -> list[Clause]:
     words = [word for phrase in query.words for run in phrase for word in _split(run)]
-    needs = [*_with_synonyms(words, _table(synonyms)), *(Need((phrase,)) for phrase in query.phrases)]
-    stop_words = {Need(((word,),)) for word in words if word in _STOP_WORDS}
-    stop_words -= {Need((phrase,)) for phrase in query.phrases}
-    return list(dict.fromkeys([need for need in needs if need not in stop_words] or needs))
+    clauses = [*_with_synonyms(words, _table(synonyms)), *(Clause((phrase,)) for phrase in query.phrases)]
+    stop_words = {Clause(((word,),)) for word in words if word in _STOP_WORDS}
+    stop_words -= {Clause((phrase,)) for phrase in query.phrases}
+    return list(dict.fromkeys([clause for clause in clauses if clause not in stop_words] or clauses))
 
 
-def phrases_in(needs: Sequence[Need]) -> list[Phrase]:
-    return list(dict.fromkeys(phrase for need in needs for phrase in need.typed + need.synonyms))
+def phrases_in(clauses: Sequence[Clause]) -> list[Phrase]:
+    return list(dict.fromkeys(phrase for clause in clauses for phrase in clause.typed + clause.synonyms))
 
 
 def _split(run: str) -> list[str]:
@@ -63,10 +63,10 @@ def _table(synonyms: Synonyms) -> _Table:
     return table
 
 
-def _with_synonyms(words: list[str], table: _Table) -> Iterator[Need]:
+def _with_synonyms(words: list[str], table: _Table) -> Iterator[Clause]:
     """The longest stretch that has synonyms comes first, as the dictionary splits 机器学习 in two."""
     while words:
         lengths = range(min(len(words), _MOST_WORDS_IN_SYNONYM), 1, -1)
         length = next((count for count in lengths if units(tuple(words[:count])) in table), 1)
         taken, words = tuple(words[:length]), words[length:]
-        yield Need(tuple((word,) for word in taken), tuple(dict.fromkeys(table.get(units(taken), ()))))
+        yield Clause(tuple((word,) for word in taken), tuple(dict.fromkeys(table.get(units(taken), ()))))

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from tantivy import DocAddress, Searcher
 
 from focused.errors import InputError
-from focused.search.clauses import needs_of, phrases_in
+from focused.search.clauses import clauses_of, phrases_in
 from focused.search.index import IndexFault, IndexFolder, Watermark, faults
-from focused.search.page_ranks import Standings
+from focused.search.page_ranks import PageRanks
 from focused.search.query import Query, parse
 from focused.search.results import Hit, Results
 from focused.search.schema import KEY, RELEVANCE, SHOWN
@@ -24,7 +24,7 @@ from focused.search.upkeep import catch_up, is_running
 if TYPE_CHECKING:
     from focused.job.folder import JobFolder
 
-STANDING_WEIGHT = 0.3  # the best-linked page scores this much more than one that nothing links to
+PAGE_RANK_WEIGHT = 0.3  # the best-linked page scores this much more than one that nothing links to
 # PageRank reorders this many of a job's best matches. It only raises them, so any offset sees one order.
 RERANKED = 300
 
@@ -120,8 +120,8 @@ class _Answer:
         self._job, self._searcher = job, searcher
         try:
             with faults():
-                needs = needs_of(query, Watermark.read(searcher).synonyms)
-                match = compile_query(query, needs, searcher)
+                clauses = clauses_of(query, Watermark.read(searcher).synonyms)
+                match = compile_query(query, clauses, searcher)
                 depth = min(max(depth, RERANKED), searcher.num_docs)
                 # The engine multiplies each score by log2(2 + relevance).
                 found = searcher.search(match, depth, weight_by_field=RELEVANCE)
@@ -129,15 +129,13 @@ class _Answer:
                 self.candidates = self._rerank(found.hits)
         except IndexFault as fault:
             raise _Failed(job, fault) from None
-        self._highlighter = Highlighter(phrases_in(needs))
+        self._highlighter = Highlighter(phrases_in(clauses))
 
     def _rerank(self, hits: list[tuple[float, DocAddress]]) -> list[_Candidate]:
-        standings = Standings(IndexFolder(self._job.path).standings_path)
+        ranks = PageRanks(IndexFolder(self._job.path).ranks_path)
         keys = map(int, self._searcher.fast_field_values(KEY, [address for _, address in hits]))  # type: ignore[arg-type]
         return [
-            _Candidate(
-                score * (1 + STANDING_WEIGHT * standings.of(key) * (at < RERANKED)), key, address, self
-            )
+            _Candidate(score * (1 + PAGE_RANK_WEIGHT * ranks.of(key) * (at < RERANKED)), key, address, self)
             for at, (key, (score, address)) in enumerate(zip(keys, hits, strict=True))
         ]
 

@@ -75,8 +75,8 @@ class _Ranker:
     """Computes PageRank in a thread, so that new pages do not wait behind a large graph."""
 
     def __init__(self, job: JobFolder, folder: IndexFolder) -> None:
-        self._job, self._path = job, folder.standings_path
-        self._due = (page_ranks.Standings(self._path).progress or 0) * _GROWTH
+        self._job, self._path = job, folder.ranks_path
+        self._due = (page_ranks.PageRanks(self._path).progress or 0) * _GROWTH
         self._thread: threading.Thread | None = None
 
     def start_if_due(self, store: Store) -> None:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from focused.ranking.pagerank import DAMPING, jump
 
 _CHUNK = 100_000  # links in memory at once
-_TOLERANCE = 1e-3  # a standing has 256 levels
+_TOLERANCE = 1e-3  # a page's rank has 256 levels
 _MOST_ROUNDS = 50
 
 Row = tuple[int, float, bytes]  # a key, a relevance and packed link keys
@@ -25,7 +25,7 @@ Weights = NDArray[np.float64]
 Graph = Callable[[], Iterable[Row]]  # read twice, and may have grown by the second time
 
 
-def standings(graph: Graph, scratch: Path) -> tuple[Keys, Weights]:
+def rank_levels(graph: Graph, scratch: Path) -> tuple[Keys, Weights]:
     """Sorted keys, and the logarithm of the rank that links bring each, on a scale from 0 to 1."""
     keys, inflow = inflows(graph, scratch)
     if not inflow.any():

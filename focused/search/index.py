@@ -77,7 +77,7 @@ class IndexFolder:
     def __init__(self, job: Path) -> None:
         self._root = job / "index"
         self.path = self._root / f"format-{FORMAT}"
-        self.standings_path = self.path / "standings"
+        self.ranks_path = self.path / "standings"
 
     def lock(self) -> FileLock:
         """Held by whoever writes. The system frees it when its process dies."""

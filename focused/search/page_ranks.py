@@ -1,4 +1,4 @@
-"""Each page's standing among the job's links, from 0 to 1.
+"""Each page's rank among the job's links, from 0 to 1.
 
 It is kept beside the index, since a new PageRank changes every page's and none of their words.
 """
@@ -12,9 +12,7 @@ from pathlib import Path
 
 from focused.store import Store
 
-_HEADER = struct.Struct(
-    "=qq"
-)  # the store's progress, and how many pages follow: their keys, then a byte each
+_HEADER = struct.Struct("=qq")  # the store's progress, and how many pages follow: keys, then a byte each
 _KEY_SIZE = 8
 _TOP = 255
 
@@ -24,7 +22,7 @@ def progress(store: Store) -> int:
     return store.tallies().get("fetched", 0) + store.pages.last_serial()
 
 
-class Standings:
+class PageRanks:
     """A file that is missing or cut short gives every page 0, and a progress of None."""
 
     def __init__(self, path: Path) -> None:
@@ -45,10 +43,10 @@ class Standings:
 
 def refresh(path: Path, store: Store) -> None:
     """Compute PageRank again, and replace the file whole."""
-    from focused.search.graph import standings  # numpy, which a search does not need
+    from focused.search.graph import rank_levels  # numpy, which a search does not need
 
     reached = progress(store)
-    keys, levels = standings(store.visits.graph, path.parent)
+    keys, levels = rank_levels(store.visits.graph, path.parent)
     draft = path.with_suffix(".new")
     draft.write_bytes(
         _HEADER.pack(reached, len(keys)) + keys.tobytes() + (levels * _TOP).round().astype("u1").tobytes()

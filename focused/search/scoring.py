@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from tantivy import FieldType, Occur, Searcher
 from tantivy import Query as Match
 
-from focused.search.clauses import Need
+from focused.search.clauses import Clause
 from focused.search.query import Query
 from focused.search.schema import (
     ALL,
@@ -29,21 +29,21 @@ IN_ORDER_WEIGHTS = {TITLE: 1.0, ALL: 0.5}  # for the query's words standing toge
 HEADLINE_WEIGHT = 8.0  # times the rarity of the words, for a title that is the query and nothing else
 SYNONYM_WEIGHT = 0.5
 
-Clause = tuple[Occur, Match]
+Part = tuple[Occur, Match]
 
 
-def compile_query(query: Query, needs: Sequence[Need], searcher: Searcher) -> Match:
-    musts = [_meets(need, ALL, searcher) for need in needs] or [Match.const_score_query(_is(KIND, PAGE), 1)]
-    clauses = [(Occur.Must, match) for match in musts]
-    clauses += [(Occur.Should, match) for match in _bonuses(query, needs, searcher)]
-    clauses += [(Occur.MustNot, _contains(ALL, phrase)) for phrase in query.excluded]
-    return Match.boolean_query([*clauses, *_filters(query)])
+def compile_query(query: Query, clauses: Sequence[Clause], searcher: Searcher) -> Match:
+    musts = [_meets(clause, ALL, searcher) for clause in clauses]
+    parts = [(Occur.Must, match) for match in musts or [Match.const_score_query(_is(KIND, PAGE), 1)]]
+    parts += [(Occur.Should, match) for match in _bonuses(query, clauses, searcher)]
+    parts += [(Occur.MustNot, _contains(ALL, phrase)) for phrase in query.excluded]
+    return Match.boolean_query([*parts, *_filters(query)])
 
 
-def _bonuses(query: Query, needs: Sequence[Need], searcher: Searcher) -> Iterator[Match]:
+def _bonuses(query: Query, clauses: Sequence[Clause], searcher: Searcher) -> Iterator[Match]:
     for name, weight in FIELD_WEIGHTS.items():
-        yield from (Match.boost_query(_meets(need, name, searcher), weight) for need in needs)
-    typed = [phrase for need in needs for phrase in need.typed]
+        yield from (Match.boost_query(_meets(clause, name, searcher), weight) for clause in clauses)
+    typed = [phrase for clause in clauses for phrase in clause.typed]
     if len(typed) > 1:
         for name, weight in IN_ORDER_WEIGHTS.items():
             yield Match.boost_query(_contains(name, query.wording), weight)
@@ -52,13 +52,13 @@ def _bonuses(query: Query, needs: Sequence[Need], searcher: Searcher) -> Iterato
         yield Match.const_score_query(_is(HEADLINE, headline_token(query.wording)), bonus)
 
 
-def _meets(need: Need, name: str, searcher: Searcher) -> Match:
-    typed = _joined(Occur.Must, [_contains(name, phrase) for phrase in need.typed])
-    if not need.synonyms:
+def _meets(clause: Clause, name: str, searcher: Searcher) -> Match:
+    typed = _joined(Occur.Must, [_contains(name, phrase) for phrase in clause.typed])
+    if not clause.synonyms:
         return typed
     # A rare synonym would outscore the word that was asked for, so its rarity is capped at that word's.
-    rarity, options = _rarity(need.typed, searcher), [typed]
-    for phrase in need.synonyms:
+    rarity, options = _rarity(clause.typed, searcher), [typed]
+    for phrase in clause.synonyms:
         weight = SYNONYM_WEIGHT * min(1.0, rarity / _rarity([phrase], searcher))
         options.append(Match.boost_query(_contains(name, phrase), weight))
     return _joined(Occur.Should, options)
@@ -70,7 +70,7 @@ def _rarity(phrases: Iterable[Phrase], searcher: Searcher) -> float:
     return sum(math.log(1 + (max(searcher.num_docs - count, 0) + 0.5) / (count + 0.5)) for count in counts)
 
 
-def _filters(query: Query) -> Iterator[Clause]:
+def _filters(query: Query) -> Iterator[Part]:
     for name, values in query.wanted.items():
         yield _unscored(_joined(Occur.Should, [_is(name, value) for value in values]))
     for name, values in query.unwanted.items():
@@ -80,7 +80,7 @@ def _filters(query: Query) -> Iterator[Clause]:
         yield _unscored(Match.range_query(SCHEMA, DAY, FieldType.Integer, query.after, last))
 
 
-def _unscored(match: Match) -> Clause:
+def _unscored(match: Match) -> Part:
     return Occur.Must, Match.const_score_query(match, 0.0)
 
 

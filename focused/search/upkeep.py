@@ -45,11 +45,11 @@ def catch_up(job: JobFolder, *, ending: bool = False) -> None:
 def rank_if_stale(folder: IndexFolder, store: Store) -> None:
     with faults():
         if not _is_ranked(folder, store):
-            page_ranks.refresh(folder.standings_path, store)
+            page_ranks.refresh(folder.ranks_path, store)
 
 
 def _is_ranked(folder: IndexFolder, store: Store) -> bool:
-    return page_ranks.Standings(folder.standings_path).progress == page_ranks.progress(store)
+    return page_ranks.PageRanks(folder.ranks_path).progress == page_ranks.progress(store)
 
 
 def _is_current(folder: IndexFolder, store: Store) -> bool:

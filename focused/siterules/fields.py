@@ -28,7 +28,7 @@ def fill(schema: Mapping[str, Field], source: Source) -> tuple[dict[str, Any], l
 
 
 def texts(field: Field, source: Source) -> list[str]:
-    """What the field's finder matches, cleaned but not yet typed."""
+    """What the field's selector matches, cleaned but not yet typed."""
     found = source.find(field, markup=field.type == "html")
     cleaned = [text for each in found if (text := _cleaned(field, _as_text(field, each)))]
     return [field.join.join(cleaned)] if cleaned and field.join is not None else cleaned

@@ -9,18 +9,18 @@ from focused.extract.clean import clean, squeeze
 from focused.extract.html.walk import MAX_ANCHOR
 from focused.records import Link
 from focused.siterules.rules import PAGE_NUMBER, Rules
-from focused.siterules.selectors import PLACEHOLDER, LinkFinder
+from focused.siterules.selectors import PLACEHOLDER, LinkSelector
 from focused.siterules.source import Found, Source, address_of, member, text_of, without_markup
 
 
-def found_links(finders: Iterable[LinkFinder], source: Source) -> list[Link]:
+def found_links(selectors: Iterable[LinkSelector], source: Source) -> list[Link]:
     links = []
-    for finder in finders:
-        for found in source.find(finder):
+    for selector in selectors:
+        for found in source.find(selector):
             is_plain = isinstance(found, str | int | float | dict | list)
-            href = _filled(finder.url, found, "" if isinstance(found, dict | list) else address_of(found))
+            href = _filled(selector.url, found, "" if isinstance(found, dict | list) else address_of(found))
             if url := source.resolve(href):
-                anchor = _filled(finder.anchor or ("" if is_plain else "{}"), found, text_of(found))
+                anchor = _filled(selector.anchor or ("" if is_plain else "{}"), found, text_of(found))
                 links.append(Link(url, clean(squeeze(without_markup(anchor)))[:MAX_ANCHOR]))
     return links
 

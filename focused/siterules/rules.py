@@ -11,7 +11,7 @@ from typing import Any
 from focused.records import Link, Refusal, Region, Via
 from focused.siterules import selectors
 from focused.siterules.schema import Field, schema
-from focused.siterules.selectors import LinkFinder
+from focused.siterules.selectors import LinkSelector
 from focused.urls import spellings
 from focused.values import option
 
@@ -35,7 +35,7 @@ class Rules:
 
     read: str = option("", selectors.region)
     ignore: str = option("", selectors.region)
-    links: tuple[LinkFinder, ...] = option((), selectors.link_finders)
+    links: tuple[LinkSelector, ...] = option((), selectors.link_selectors)
     fields: Mapping[str, Field] = option({}, schema)
 
     @cached_property
@@ -44,7 +44,7 @@ class Rules:
 
     @cached_property
     def reads_json_replies(self) -> bool:
-        return any(finder.reads_json_reply for finder in (*self.links, *self.fields.values()))
+        return any(selector.reads_json_reply for selector in (*self.links, *self.fields.values()))
 
     @cached_property
     def required(self) -> tuple[str, ...]:

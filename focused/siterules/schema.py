@@ -11,7 +11,7 @@ from typing import Any
 
 from focused import values
 from focused.siterules import selectors
-from focused.siterules.selectors import Finder
+from focused.siterules.selectors import Selector
 from focused.values import BadValue, option, under
 
 # Each type, with the Python types that its default may have.
@@ -53,7 +53,7 @@ def _default(value: Any) -> Any:
 
 
 @dataclass(frozen=True)
-class Field(Finder):
+class Field(Selector):
     strip: tuple[str, ...] = option((), values.many(values.text, lambda one: [one]))
     replace: tuple[tuple[re.Pattern[str], str], ...] = option((), _replacements)
     type: str = option("text", values.choice(*TYPES))
@@ -85,5 +85,5 @@ def schema(value: Any) -> dict[str, Field]:
     for name, written in values.table(value).items():
         if not _NAME.fullmatch(name):
             raise BadValue((name,), "a field's name is letters, digits, _ and -, and starts with a letter")
-        fields[name] = under(name, partial(selectors.finder, Field), written)
+        fields[name] = under(name, partial(selectors.selector, Field), written)
     return fields

@@ -43,11 +43,11 @@ def _expression(value: Any) -> str:
 
 @lru_cache(_CACHED)
 def _css(written: str) -> str:
+    import parsel
     from cssselect import SelectorError
-    from parsel import Selector
 
     try:
-        Selector(text="<p>").css(written)
+        parsel.Selector(text="<p>").css(written)
     except (SelectorError, ValueError) as error:
         hint = "; write an XPath as xpath = …" if written.startswith(("/", "./")) else ""
         raise ValueError(f"{written!r} is not a CSS selector: {error}{hint}") from None
@@ -70,10 +70,10 @@ def _is_unknown_function(name: str) -> bool:
 
 
 def _xpath_problem(written: str) -> str:
-    from parsel import Selector
+    import parsel
 
     try:
-        Selector(text="<p>").xpath(written)
+        parsel.Selector(text="<p>").xpath(written)
     except (ValueError, TypeError) as error:
         return str(error).removeprefix("XPath error: ").removesuffix(f" in {written}")
     return ""
@@ -121,7 +121,7 @@ def _template(value: Any) -> str:
 
 
 @dataclass(frozen=True)
-class Finder:
+class Selector:
     """The steps apply in this order, each to what the one before found."""
 
     css: str | None = option(None, lambda value: _css(_expression(value)))
@@ -146,7 +146,7 @@ class Finder:
 
 
 @dataclass(frozen=True)
-class LinkFinder(Finder):
+class LinkSelector(Selector):
     """In `url` and `anchor`, `{}` stands for what was found, and `{id}` for a member of a JSON object."""
 
     url: str = option("{}", _template)
@@ -159,16 +159,16 @@ class LinkFinder(Finder):
                 raise BadValue((key,), "a name in braces needs json and no regex; write {} for what is found")
 
 
-F = TypeVar("F", bound=Finder)
+F = TypeVar("F", bound=Selector)
 
 
-def finder(cls: type[F], value: Any) -> F:
+def selector(cls: type[F], value: Any) -> F:
     """A table, or a CSS selector alone."""
     return values.build(cls, {"css": value} if isinstance(value, str) else value)
 
 
-def link_finders(value: Any) -> tuple[LinkFinder, ...]:
-    return tuple(finder(LinkFinder, each) for each in (value if isinstance(value, list) else [value]))
+def link_selectors(value: Any) -> tuple[LinkSelector, ...]:
+    return tuple(selector(LinkSelector, each) for each in (value if isinstance(value, list) else [value]))
 
 
 def region(value: Any) -> str:

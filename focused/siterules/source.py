@@ -1,4 +1,4 @@
-"""A body as finders search it: as text, as a tree or as JSON. Each form is made on first use."""
+"""A body as selectors search it: as text, as a tree or as JSON. Each form is made on first use."""
 
 from __future__ import annotations
 
@@ -9,16 +9,16 @@ from functools import cached_property
 from itertools import islice
 from typing import Any
 
+import parsel
 from jmespath.exceptions import JMESPathError
 from lxml import etree
-from parsel import Selector
 from selectolax.lexbor import LexborHTMLParser
 
 from focused import urls
 from focused.extract.clean import squeeze
 from focused.extract.html.walk import BLOCKS
 from focused.records import Body, Page
-from focused.siterules.selectors import Finder, json_path
+from focused.siterules.selectors import Selector, json_path
 from focused.text.decode import decode
 
 Found = Any  # an element, a text, or any JSON value
@@ -52,38 +52,38 @@ class Source:
     def resolve(self, href: str) -> str | None:
         return urls.resolve(href.strip(), self._base, self.page.encoding or "utf-8") if href.strip() else None
 
-    def find(self, finder: Finder, markup: bool = False) -> list[Found]:
-        """Everything that the finder matches. `markup`: its regex searches elements as HTML."""
-        found = self._select(finder) if finder.css or finder.xpath else [self.text]
-        if finder.json:
-            documents = [self.json] if finder.reads_json_reply else [_json_in(text_of(it)) for it in found]
-            found = [value for each in documents for value in _search(finder.json, each)]
-        if finder.regex:
+    def find(self, selector: Selector, markup: bool = False) -> list[Found]:
+        """Everything that the selector matches. `markup`: its regex searches elements as HTML."""
+        found = self._select(selector) if selector.css or selector.xpath else [self.text]
+        if selector.json:
+            documents = [self.json] if selector.reads_json_reply else [_json_in(text_of(it)) for it in found]
+            found = [value for each in documents for value in _search(selector.json, each)]
+        if selector.regex:
             texts = map(html_of if markup else text_of, found)
-            found = [_captured(match) for text in texts for match in finder.regex.finditer(text)]
+            found = [_captured(match) for text in texts for match in selector.regex.finditer(text)]
         return found
 
     def count_regions(self, selector: str) -> int:
         return len(LexborHTMLParser(self.text).css(selector)) if self.page.content_type == "text/html" else 0
 
-    def _select(self, finder: Finder) -> list[Found]:
-        query = finder.css or finder.xpath or ""
+    def _select(self, selector: Selector) -> list[Found]:
+        query = selector.css or selector.xpath or ""
         tree = self._browser_tree if "tbody" in query else self._tree
         try:
-            return [each.root for each in (tree.css(query) if finder.css else tree.xpath(query))]
+            return [each.root for each in (tree.css(query) if selector.css else tree.xpath(query))]
         except (ValueError, TypeError, re.error):  # a function given what it cannot take on this page
             return []
 
     @cached_property
-    def _tree(self) -> Selector:
+    def _tree(self) -> parsel.Selector:
         if not self.page.content_type.endswith("xml"):
             return _parsed(self.text)
-        tree = Selector(text=re.sub(r"^\s*<\?xml[^>]*>", "", self.text), type="xml")
+        tree = parsel.Selector(text=re.sub(r"^\s*<\?xml[^>]*>", "", self.text), type="xml")
         tree.remove_namespaces()
         return tree
 
     @cached_property
-    def _browser_tree(self) -> Selector:
+    def _browser_tree(self) -> parsel.Selector:
         """A path copied from a browser has the `tbody` that browsers add and most sources leave out."""
         if self.page.content_type != "text/html":
             return self._tree
@@ -136,11 +136,11 @@ def _address_within(element: Any) -> str:
     return next(iter(element.xpath(".//@href | .//@src")), "") or _element_text(element)
 
 
-def _parsed(markup: str) -> Selector:
+def _parsed(markup: str) -> parsel.Selector:
     # Given as text, parsel would take a page that happens to be valid JSON for JSON, and refuse to search it.
     parser = etree.HTMLParser(encoding="utf-8", huge_tree=True)
     root = etree.fromstring(_CUTS_SHORT.sub("", markup).encode(errors="replace") or b"<html>", parser)
-    return Selector(root=etree.Element("html") if root is None else root, type="html")
+    return parsel.Selector(root=etree.Element("html") if root is None else root, type="html")
 
 
 def _json_in(script: str) -> Any:

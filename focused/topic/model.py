@@ -17,7 +17,7 @@ class Model:
     words: dict[str, tuple[float, float]]  # each word's rarity, and its coefficient times that rarity
     unknown: float  # the rarity of any other word
     offset: float
-    telling: dict[str, float]  # the words that speak most for the samples, best first, from 1 down
+    top_words: dict[str, float]  # the words that speak most for the samples, best first, from 1 down
 
     def weigh(self, bag: Bag, reasons: int = 0) -> tuple[float, dict[str, float]]:
         """The page's strength, where 1 is just enough to keep it, and the words that added most."""

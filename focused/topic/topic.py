@@ -49,7 +49,7 @@ class Topic:
     def guide_words(self) -> Mapping[str, float]:
         """Those given; or if none is positive, those learned from the samples, weighted up to 3."""
         model = None if self._guide.positive else self._models().wanted
-        learned = islice(model.telling.items(), SHOWN_WORDS) if model else ()
+        learned = islice(model.top_words.items(), SHOWN_WORDS) if model else ()
         return {word: round(3 * worth, 2) for word, worth in learned} | self._guide.words
 
     def judge(self, page: Page) -> Verdict:
@@ -94,7 +94,7 @@ class Topic:
         total = self._guide.matched(text)
         # A negative word delays a link whatever else the anchor may have in common with the samples.
         if total >= 0 and (model := self._current.wanted):
-            learned = sum(model.telling.get(word, 0.0) for word in dict.fromkeys(words(text)))
+            learned = sum(model.top_words.get(word, 0.0) for word in dict.fromkeys(words(text)))
             total += learned * (LEARNED_BESIDE_GIVEN if self._guide.positive else 1)
         return total / (1 + abs(total))
 

@@ -103,7 +103,7 @@ def _model(vocabulary: list[str], space: _Space, fit: _Fit, positive: Mask, cut:
         words=dict(zip(vocabulary, pairs, strict=True)),
         unknown=UNKNOWN_WORD * float(space.rarity.max()),
         offset=fit.offset / cut,
-        telling=_telling(vocabulary, coefficients, space.vectors[: positive.sum()]),
+        top_words=_top_words(vocabulary, coefficients, space.vectors[: positive.sum()]),
     )
 
 
@@ -207,7 +207,7 @@ def _cut(samples: Vector, seen: Vector, share: float) -> float:
     return float(np.average([best, USUAL_CUT], weights=[len(seen), HALF_SURE_PAGES]))
 
 
-def _telling(vocabulary: list[str], coefficients: Vector, samples: sparse.csr_array) -> dict[str, float]:
+def _top_words(vocabulary: list[str], coefficients: Vector, samples: sparse.csr_array) -> dict[str, float]:
     spread = samples.sign().sum(axis=0)
     worth = coefficients * np.sqrt(spread) * np.array([len(word) > 1 for word in vocabulary])
     best = [column for column in np.argsort(-worth, kind="stable")[:LEARNED_WORDS] if worth[column] > 0]

@@ -7,7 +7,7 @@ from contextlib import suppress
 from focused.children import spawn
 from focused.search import search
 from focused.search.index import IndexFault, IndexFolder, Watermark
-from focused.search.page_ranks import Standings, progress
+from focused.search.page_ranks import PageRanks, progress
 from tests.search.jobs import Filled
 from tests.support.pages import off, on
 from tests.support.process import ROOT
@@ -24,7 +24,7 @@ def indexed(job):
 def is_complete(job):
     folder = IndexFolder(job.path)
     with job.folder.open_store() as store, folder.reading() as searcher:
-        ranked = Standings(folder.standings_path).progress == progress(store)
+        ranked = PageRanks(folder.ranks_path).progress == progress(store)
         return ranked and Watermark.read(searcher).is_level_with(store)
 
 

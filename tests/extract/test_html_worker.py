@@ -6,7 +6,7 @@ import pytest
 
 from focused.errors import Unreadable
 from focused.extract import Reader, limits
-from focused.extract.html_worker import Assistant, Workload
+from focused.extract.html_worker import HtmlWorker, Workload
 from focused.records import Body
 from focused.text import duplicates
 from tests.support.pages import on
@@ -19,34 +19,34 @@ BODIES = [
 TOO_DEEP = Body("http://uni.test/deep", b"<html>" + b"<div>" * (limits.MAX_NESTING + 3000))
 
 
-def assistants():
+def workers():
     return [
         child for child in psutil.Process().children() if "extract.html_worker" in " ".join(child.cmdline())
     ]
 
 
 async def started():
-    assistant = Assistant()
+    worker = HtmlWorker()
     async with asyncio.timeout(PATIENCE):
-        while not (assistant.ready or assistant.ended):
+        while not (worker.ready or worker.ended):
             await asyncio.sleep(0.01)
-    return assistant
+    return worker
 
 
 def test_pages_come_back_as_if_read_here_and_with_their_prints():
     async def read():
-        assistant = await started()
+        worker = await started()
         try:
-            return await asyncio.gather(*map(assistant.read, [TOO_DEEP, *BODIES]))
+            return await asyncio.gather(*map(worker.read, [TOO_DEEP, *BODIES]))
         finally:
-            assistant.close()
+            worker.close()
 
     refused, *pages = asyncio.run(read())
     here = [Reader().read(body) for body in BODIES]
     assert refused is None and pages == here
     assert pages[5].links[0].via is here[5].links[0].via
     assert [page._prints for page in pages] == list(map(duplicates.prints, here))
-    assert not assistants()
+    assert not workers()
 
 
 @pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="there is no second core to use")
@@ -55,14 +55,14 @@ def test_steady_reading_starts_one_and_its_death_loses_no_page():
         workload = Workload()
         try:
             await workload.read(BODIES[0])
-            assert not assistants()
+            assert not workers()
             async with asyncio.timeout(PATIENCE):
-                while not (workload._assistant and workload._assistant.ready):
+                while not (workload._worker and workload._worker.ready):
                     await workload.read(BODIES[-2])
                     await asyncio.sleep(0)
             with pytest.raises(Unreadable, match="nesting"):
                 await workload.read(TOO_DEEP)
-            (process,) = assistants()
+            (process,) = workers()
             process.suspend()
             reads = asyncio.gather(*map(workload.read, BODIES))
             await asyncio.sleep(0.05)
@@ -72,19 +72,19 @@ def test_steady_reading_starts_one_and_its_death_loses_no_page():
             workload.close()
 
     assert asyncio.run(read()) == [Reader().read(body) for body in BODIES]
-    assert not assistants()
+    assert not workers()
 
 
 def test_bodies_sent_before_its_death_is_noticed_are_left_to_the_caller():
     async def read():
-        assistant = await started()
-        (process,) = assistants()
+        worker = await started()
+        (process,) = workers()
         process.kill()
         wait_for(lambda: process.status() == psutil.STATUS_ZOMBIE)
         reads = []
         async with asyncio.timeout(PATIENCE):
-            while assistant.ready:
-                reads.append(assistant.read(BODIES[0]))
+            while worker.ready:
+                reads.append(worker.read(BODIES[0]))
                 await asyncio.sleep(0)
         return await asyncio.gather(*reads)
 

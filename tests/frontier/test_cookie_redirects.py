@@ -9,14 +9,14 @@ from tests.support.web import Reply, redirect
 ARTICLES = [f"/{n}" for n in range(12)]
 
 
-def gated(web, way="/gate", lets_in=lambda hit: "cookie" in hit.headers):
+def wants_cookie(web, way="/set-cookie", lets_in=lambda hit: "cookie" in hit.headers):
     def answer(hit):
         if hit.path == "/robots.txt":
             return None
-        if hit.path == "/gate":
+        if hit.path == "/set-cookie":
             return Reply(status=302, headers={"Location": "/", "Set-Cookie": f"s={len(web.log)}; Path=/"})
-        if hit.path == "/porch":
-            return redirect("/gate")
+        if hit.path == "/indirect":
+            return redirect("/set-cookie")
         if not lets_in(hit):
             return redirect(way)
         return off("/", ARTICLES) if hit.path == "/" else on(hit.path)
@@ -24,15 +24,15 @@ def gated(web, way="/gate", lets_in=lambda hit: "cookie" in hit.headers):
     return web.serve(answer)
 
 
-@pytest.mark.parametrize("way", ["/gate", "/porch"])
-def test_a_resumed_crawl_passes_the_gate_again(web, job, way):
-    job.crawl(gated(web, way).url(), CLOSESPIDER_ITEMCOUNT=2, **ONE_BY_ONE)
+@pytest.mark.parametrize("way", ["/set-cookie", "/indirect"])
+def test_a_resumed_crawl_fetches_the_cookie_setter_again(web, job, way):
+    job.crawl(wants_cookie(web, way).url(), CLOSESPIDER_ITEMCOUNT=2, **ONE_BY_ONE)
     assert 2 <= len(job.items) < len(ARTICLES) == len(job.crawl().export())
 
 
-@pytest.mark.parametrize("way", ["/gate", "/porch"])
+@pytest.mark.parametrize("way", ["/set-cookie", "/indirect"])
 def test_every_seed_that_was_turned_away_comes_back(web, job, way):
-    site = gated(web, way)
+    site = wants_cookie(web, way)
     assert job.crawl(site.url("/a"), site.url("/b")).kept.keys() == {"/a", "/b", *ARTICLES}
 
 
@@ -40,10 +40,10 @@ def test_a_cookie_that_lapses_is_fetched_again(web, job):
     def is_fresh(hit):
         return "cookie" in hit.headers and len(web.log) - int(hit.headers["cookie"][2:]) < 6
 
-    assert len(job.crawl(gated(web, lets_in=is_fresh).url(), **ONE_BY_ONE).items) == len(ARTICLES)
+    assert len(job.crawl(wants_cookie(web, lets_in=is_fresh).url(), **ONE_BY_ONE).items) == len(ARTICLES)
 
 
-def test_a_gate_that_lets_nobody_in_is_soon_left_alone(web, job):
-    site = gated(web, lets_in=lambda hit: hit.path == "/")
+def test_a_cookie_setter_that_lets_nobody_in_is_soon_left_alone(web, job):
+    site = wants_cookie(web, lets_in=lambda hit: hit.path == "/")
     job.crawl(site.url(), **ONE_BY_ONE)
-    assert site.paths.count("/gate") <= 3 and len(site.hits) <= len(ARTICLES) + 7
+    assert site.paths.count("/set-cookie") <= 3 and len(site.hits) <= len(ARTICLES) + 7

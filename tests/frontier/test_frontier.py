@@ -168,7 +168,7 @@ def test_no_link_is_lost_or_done_twice_through_adds_leases_failures_and_kills(op
         elif action == "kill":
             store.close()
             store, leases, started = open_store(), [], {}
-            if store.shared:  # The crew does this, once the dead worker's claims have lapsed.
+            if store.shared:  # The cluster does this, once the dead worker's claims have lapsed.
                 store.links.move([each.key for each in store.links.aside(State.WAITING)], State.QUEUED)
             frontier = open_frontier(store, clock, delay=1.0)
         elif action in ("finish", "fail", "crash") and leases:

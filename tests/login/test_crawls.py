@@ -28,11 +28,11 @@ def login_page(token="", action="/login", extra=""):
 
 
 class Members:
-    """A site in GBK whose sessions last `lifetime` pages. A guest meets each of `walls` in turn."""
+    """A site in GBK whose sessions last `lifetime` pages. A guest meets each of `denials` in turn."""
 
-    def __init__(self, pages, lifetime=1000, walls=None, **form):
+    def __init__(self, pages, lifetime=1000, denials=None, **form):
         self.pages, self.lifetime, self.form = pages, lifetime, form
-        self.walls = walls or [lambda: redirect("/login?back=%2F")]
+        self.denials = denials or [lambda: redirect("/login?back=%2F")]
         self.tokens, self.left, self.sessions, self.tries = {}, {}, [], 0
         self.lock = threading.Lock()
 
@@ -46,7 +46,7 @@ class Members:
             if hit.path.startswith("/staff"):
                 return redirect("/login")
             if not self.left.get(session):
-                return self.as_guest(self.walls[len(self.sessions) % len(self.walls)]())
+                return self.as_guest(self.denials[len(self.sessions) % len(self.denials)]())
             self.left[session] -= 1
             found = self.pages.get(hit.path)
             return Reply(found.replace("SESSION", session), delay=0.02) if found else None
@@ -85,13 +85,13 @@ def test_a_form_login_is_renewed_when_it_lapses_and_leaves_no_secret(job, web, t
     pages |= {path: on(path) for path in (*articles, "/rules", "/found")} | {
         "/find": page("结果", links=["/found"])
     }
-    walls = [
+    denials = [
         lambda: redirect("/login?back=%2F"),
         login_page,
         lambda: Reply("<script>alert('请先登录');location.href='/login'</script>"),
         lambda: Reply(page("提示", "登录已超时，请重新登录"), 403),
     ]
-    members = Members(pages, lifetime=8, walls=walls)
+    members = Members(pages, lifetime=8, denials=denials)
     site = web.serve(members, "lib.uni.test", tls=authority.server("lib.uni.test"))
     topic = f'{TOPIC}[sites."lib.uni.test"]\nsearch = "#search"\n{form_login(site)}'
 

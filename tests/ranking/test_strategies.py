@@ -85,7 +85,7 @@ def test_a_better_anchor_promotes_a_queued_link_and_a_worse_one_is_not_remembere
 
 @guided
 @pytest.mark.parametrize("via", [Via.FRAME, Via.REDIRECT])
-def test_a_frame_or_redirect_inherits_the_standing_of_its_page(name, via, topic, site):
+def test_a_frame_or_redirect_inherits_the_priority_of_its_page(name, via, topic, site):
     strategy = make_strategy(name, topic)
     entry = site.queued("/entry", site.rank(strategy, [site.link("/entry", "招生网")])["/entry"])
     ranks = site.rank(strategy, [site.link("/inner", "", via=via), site.link("/other", "")], source=entry)

@@ -24,7 +24,7 @@ fetch("/api" + location.pathname).then(reply => reply.json()).then(data => app.i
 """
 
 
-def shell(script="", source=""):
+def app_page(script="", source=""):
     tag = f'<script src="{source}"></script>' if source else ""
     return f'<!doctype html><title>网站</title><body><div id="app"></div>{tag}<script>{script}</script>'
 
@@ -72,28 +72,28 @@ def browser(tmp_path):
     return Recorded(tmp_path)
 
 
-def test_the_recipe_renders_shells_and_the_named_site(web, job):
+def test_the_recipe_renders_script_only_pages_and_the_named_site(web, job):
     late = f"<script>document.querySelector('p').append('{prose('late')}')</script>"
     app = web.serve({"/app": on("app", extra=late)}, host="app.example.edu.cn")
-    in_gbk = shell(f"app.innerHTML = '{article('gbk', ['/found?q=招生'])}'").encode("gbk")
+    in_gbk = app_page(f"app.innerHTML = '{article('gbk', ['/found?q=招生'])}'").encode("gbk")
     site = web.serve(
         {
-            "/home": Reply(shell(source="/app.js"), headers={"Set-Cookie": "token=abc", "ETag": '"shell"'}),
+            "/home": Reply(app_page(source="/app.js"), headers={"Set-Cookie": "token=abc", "ETag": '"app"'}),
             "/app.js": code(APP),
             "/api/home": data("home", ["/second", "/static", "/gbk", "/post", "/moves", app.url("/app")]),
-            "/second": shell(source="/app.js"),
+            "/second": app_page(source="/app.js"),
             "/api/second": redirect("/api/moved"),
             "/api/moved": data("second"),
             "/static": on("static", extra=late),
             "/gbk": Reply(in_gbk, headers={"Content-Type": "text/html"}),
             "/found?q=%D5%D0%C9%FA": on("found"),
-            "/post": shell(
+            "/post": app_page(
                 """const token = document.cookie; document.cookie = "made=here";
                 fetch("/api/post", {method: "POST", body: "词=招生", headers: {"X-Token": token}})
                     .then(reply => reply.json()).then(data => app.innerHTML = data.html)"""
             ),
             "/api/post": data("post"),
-            "/moves": shell("setTimeout(() => window['loca' + 'tion'].assign(atob('L3RhcmdldA==')), 50)"),
+            "/moves": app_page("setTimeout(() => window['loca' + 'tion'].assign(atob('L3RhcmdldA==')), 50)"),
             "/target": on("target"),
         },
         host="www.example.edu.cn",
@@ -157,7 +157,7 @@ def test_the_browser_obeys_the_limits_and_has_no_network_of_its_own(web, job):
         site.pages |= {
             "/robots.txt": "User-agent: focused\nDisallow: /secret",
             "/": Reply(
-                shell(script, outsider.url("/lib.js")) + extras, headers={"Set-Cookie": "id=1; HttpOnly"}
+                app_page(script, outsider.url("/lib.js")) + extras, headers={"Set-Cookie": "id=1; HttpOnly"}
             ),
             "/to-secret": redirect("/secret/b"),
             "/to-outside": redirect(outsider.url("/lib.js")),
@@ -189,9 +189,9 @@ def test_a_crash_or_a_failed_request_costs_a_retry_and_a_hang_costs_the_renderin
     replies = iter([crash, lambda hit: data("home", ["/flaky", "/hangs"])])
     site = web.serve(
         {
-            "/home": shell(APP),
+            "/home": app_page(APP),
             "/api/home": lambda hit: next(replies)(hit),
-            "/flaky": shell(APP),
+            "/flaky": app_page(APP),
             "/api/flaky": in_turn(Reply(status=503), data("flaky")),
             "/hangs": on("hangs", extra="<script>for (;;);</script>"),
         }
@@ -208,7 +208,9 @@ def test_a_login_serves_its_own_scripts_only_and_stays_out_of_the_page(web, job)
     secret = "0123456789abcdef0123"
     (job.root / "cookies.txt").write_text(f"www.uni.test\tFALSE\t/\tFALSE\t0\ttoken\t{secret}\n")
     shown = article("home").replace("</p>", "凭证${document.cookie}。</p>")
-    site = web.serve({"/home": shell(f"fetch('/own').then(() => app.innerHTML = `{shown}`)"), "/own": "{}"})
+    site = web.serve(
+        {"/home": app_page(f"fetch('/own').then(() => app.innerHTML = `{shown}`)"), "/own": "{}"}
+    )
     borrow = f"fetch('{site.url('/borrowed')}', {{credentials: 'include'}})"
     other = web.serve({"/other": on("other", extra=f"<script>{borrow}</script>")}, host="www.other.test")
     topic = f'{TOPIC}[sites."uni.test"]\nlogin.cookies = "cookies.txt"\n'
@@ -220,7 +222,7 @@ def test_a_login_serves_its_own_scripts_only_and_stays_out_of_the_page(web, job)
 
 
 def test_the_browser_ends_with_a_killed_crawler(web, job, browser):
-    site = web.serve({"/home": shell(APP), "/api/home": Reply(delay=20)})
+    site = web.serve({"/home": app_page(APP), "/api/home": Reply(delay=20)})
     settings = {"FOCUSED_RENDER": "auto", "FOCUSED_BROWSER": browser.path}
     job.crawl(site.url("/home"), until=lambda: "/api/home" in site.paths, stop=signal.SIGKILL, **settings)
     assert browser.has_ended()
@@ -229,20 +231,24 @@ def test_the_browser_ends_with_a_killed_crawler(web, job, browser):
 def test_without_a_browser_one_line_says_how_to_install_it(web, job, tmp_path):
     if any(Path(path).is_absolute() and Path(path).exists() for path in PROGRAMS):
         pytest.skip("a browser is installed where no PATH hides it")
-    site = web.serve({"/": shell()})
+    site = web.serve({"/": app_page()})
     job.crawl(site.url(), FOCUSED_RENDER="auto", env={"PATH": str(tmp_path)}, ok=False)
     assert job.run.code and "apt install chromium" in job.run.last_line and not web.log
 
 
 def test_a_browser_that_will_not_start_ends_the_crawl_and_leaves_the_page_queued(web, job, browser):
     browser.path.write_text("#!/bin/sh\nexit 1\n")
-    job.crawl(web.serve({"/": shell()}).url(), FOCUSED_RENDER="auto", FOCUSED_BROWSER=browser.path, ok=False)
+    job.crawl(
+        web.serve({"/": app_page()}).url(), FOCUSED_RENDER="auto", FOCUSED_BROWSER=browser.path, ok=False
+    )
     assert job.run.code and f"{browser.path} did not start" in job.run.last_line
     assert job.fates()["/"][0] in ("queued", "waiting")
 
 
 def test_another_project_renders_with_the_middleware_alone(web, tmp_path):
-    site = web.serve({"/home": shell(APP), "/api/home": redirect("/api/moved"), "/api/moved": data("home")})
+    site = web.serve(
+        {"/home": app_page(APP), "/api/home": redirect("/api/moved"), "/api/moved": data("home")}
+    )
     url = f"http://127.0.0.1:{site.port}/home"
     middlewares = {"focused.downloadermiddlewares.render.RenderMiddleware": 120}
     crawl = bare.crawl(tmp_path, [url], DOWNLOADER_MIDDLEWARES=middlewares, FOCUSED_RENDER="auto")
@@ -259,7 +265,7 @@ def test_the_mobile_recipe_asks_as_a_phone_and_keeps_copies_once(web, job):
         web.serve({"/old": off("old")}, host="old.example.edu.cn"),
     )
     site = web.serve(host="www.example.edu.cn")
-    screen = shell(f"app.innerHTML = `{article('screen').replace('</p>', '宽${screen.width}。</p>')}`")
+    screen = app_page(f"app.innerHTML = `{article('screen').replace('</p>', '宽${screen.width}。</p>')}`")
     alternate = f'<link rel="alternate" media="only screen" href="{phone.url("/view?id=3")}">'
     site.pages |= {
         "/": on(

@@ -2,7 +2,7 @@ import pytest
 
 from focused.extract import Reader
 from focused.records import Body
-from focused.render.detection import is_shell
+from focused.render.detection import needs_rendering
 from tests.support.pages import on
 
 SCRIPT = '<script src="/app.js"></script>'
@@ -20,6 +20,6 @@ APOLOGY = "We are sorry, but this site does not work properly without JavaScript
         (on(1, extra=SCRIPT), False),
     ],
 )
-def test_a_shell_has_scripts_and_nothing_to_read(markup, expected):
+def test_a_page_that_needs_rendering_has_scripts_and_nothing_to_read(markup, expected):
     data = f"<html><body>{markup}".encode()
-    assert is_shell(Reader().read(Body("http://www.uni.test/", data, "text/html")), data) is expected
+    assert needs_rendering(Reader().read(Body("http://www.uni.test/", data, "text/html")), data) is expected

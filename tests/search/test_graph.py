@@ -3,7 +3,7 @@ import random
 import pytest
 
 from focused.ranking.pagerank import jump, pagerank
-from focused.search.graph import inflows, standings
+from focused.search.graph import inflows, rank_levels
 from focused.store.visits import pack
 
 
@@ -20,5 +20,5 @@ def test_agrees_with_the_frontiers_pagerank_on_a_graph_of_several_chunks(tmp_pat
 def test_pages_fetched_between_the_two_readings_are_left_for_next_time(tmp_path):
     rows = [(1, 1.0, pack([2])), (2, 1.0, b"")]
     readings = iter([rows, [*rows, (3, 1.0, pack([1]))]])
-    keys, levels = standings(lambda: next(readings), tmp_path)
+    keys, levels = rank_levels(lambda: next(readings), tmp_path)
     assert (keys.tolist(), levels.tolist()) == ([1, 2], [0.0, 1.0])

@@ -33,7 +33,7 @@ def test_a_search_catches_up_with_new_changed_and_lost_pages(indexed):
 
 def test_a_search_of_a_current_index_writes_nothing(indexed):
     folder = IndexFolder(indexed.path)
-    files = [folder.path / "meta.json", folder.standings_path]
+    files = [folder.path / "meta.json", folder.ranks_path]
     before = [path.stat().st_mtime_ns for path in files]
     indexed.search("简章")
     assert [path.stat().st_mtime_ns for path in files] == before

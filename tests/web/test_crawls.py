@@ -1,4 +1,4 @@
-"""Crawls that the console starts and steers."""
+"""Crawls that the console starts and controls."""
 
 import tomllib
 

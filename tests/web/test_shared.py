@@ -2,7 +2,7 @@ from tests.support.pages import off, on
 from tests.support.waiting import wait_for
 
 
-def test_the_console_shows_searches_and_steers_a_job_in_postgresql(web, postgres, job, serve):
+def test_the_console_shows_searches_and_controls_a_job_in_postgresql(web, postgres, job, serve):
     site = web.serve({"/": off("/", ["/a", "/b", "/c"]), "/a": on("a"), "/b": off("b"), "/c": off("c")})
     job.crawl(site.url(), FOCUSED_STORE=postgres.address, FOCUSED_MAX_PAGES=3)
     console = serve(job.root)

@@ -15,7 +15,7 @@ from focused.records import Body
 _HEAD = 4096
 # Resource forks, Office's lock files, and the scripts and styles beside a saved page.
 _LITTER = re.compile(r"(?:^|/)(?:__MACOSX/|\.|~\$|Thumbs\.db$)|\.(?:js|css|svg)$", re.IGNORECASE)
-_REASONS = ("too large", "encrypted", "scanned", "broken", "unsupported")  # the most telling first
+_REASONS = ("too large", "encrypted", "scanned", "broken", "unsupported")  # the most specific first
 
 
 def read(data: bytes, draft: Draft) -> str:

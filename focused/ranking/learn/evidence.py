@@ -1,4 +1,4 @@
-"""What is noted of each link, as bytes for the frontier and as arrays for the model."""
+"""The features of each link, as bytes for the frontier and as arrays for the model."""
 
 from __future__ import annotations
 
@@ -13,8 +13,8 @@ WORDS = 6  # of the anchor
 _TAG = b"M"  # change it with the layout, and stored evidence is rebuilt from the address
 
 
-class Note:
-    """The rows of `Evidence.notes`, in three runs by how a further mention changes them."""
+class Feature:
+    """The rows of `Evidence.features`, in three runs by how a further mention changes them."""
 
     PEAKS = slice(0, 7)  # the most that any mention showed
     ANCHOR, CONTEXT, ADDRESS, TITLE, COMPANY, NEXT_PAGE, SCENT = range(7)
@@ -32,33 +32,33 @@ class Slot:
     COUNT = WORD + WORDS
 
 
-_RECORD = np.dtype([("tag", "S1"), ("notes", "<f2", Note.COUNT), ("slots", "<u2", Slot.COUNT)])
+_RECORD = np.dtype([("tag", "S1"), ("features", "<f2", Feature.COUNT), ("slots", "<u2", Slot.COUNT)])
 
 
 class Evidence(NamedTuple):
     """Many links at once, a column each."""
 
-    notes: Floats
+    features: Floats
     slots: NDArray[np.intp]
 
     @classmethod
     def blank(cls, count: int) -> Evidence:
-        return cls(np.zeros((Note.COUNT, count), np.float32), np.zeros((Slot.COUNT, count), np.intp))
+        return cls(np.zeros((Feature.COUNT, count), np.float32), np.zeros((Slot.COUNT, count), np.intp))
 
     @classmethod
     def unpack(cls, packed: Sequence[bytes]) -> Evidence:
         """Bytes that are not ours give a blank column."""
         records = np.frombuffer(b"".join([data if is_ours(data) else _BLANK for data in packed]), _RECORD)
-        return cls(records["notes"].T.astype(np.float32, "C"), records["slots"].T.astype(np.intp, "C"))
+        return cls(records["features"].T.astype(np.float32, "C"), records["slots"].T.astype(np.intp, "C"))
 
     def pack(self) -> list[bytes]:
-        records = np.empty(self.notes.shape[1], _RECORD)
-        records["tag"], records["notes"], records["slots"] = _TAG, self.notes.T, self.slots.T
+        records = np.empty(self.features.shape[1], _RECORD)
+        records["tag"], records["features"], records["slots"] = _TAG, self.features.T, self.slots.T
         data, size = records.tobytes(), _RECORD.itemsize
         return [data[start : start + size] for start in range(0, len(data), size)]
 
     def columns(self, which: Any) -> Evidence:
-        return Evidence(self.notes[:, which], self.slots[:, which])
+        return Evidence(self.features[:, which], self.slots[:, which])
 
 
 _BLANK = bytes(_RECORD.itemsize)

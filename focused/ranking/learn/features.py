@@ -10,17 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from focused.ranking.learn import groups
-from focused.ranking.learn.evidence import Evidence, Floats, Note, Slot, is_ours
+from focused.ranking.learn.evidence import Evidence, Feature, Floats, Slot, is_ours
 from focused.ranking.mentions import address_promise, anchor_promise, context_promise, stands_in
 from focused.ranking.strategy import Guide
 from focused.records import Link, Queued, Region, Sighting
 
 MOST_PARENTS = 24  # further pages that link here are not worth a write each
-_LEAST_RISE = 0.05  # nor is a smaller rise in a note
+_LEAST_RISE = 0.05  # nor is a smaller rise in a feature
 _LEAST_BETTER = 0.005  # above the rounding of a stored strength
 _LEAST_NEXT_PAGE = 0.1  # marks the link as a next page, however poor the list
-_DEEPEST = 1000  # a note is a 16-bit float
-_READ = [Note.ANCHOR, Note.CONTEXT, Note.ADDRESS, Note.NEXT_PAGE, Note.MENU, Note.BELOW, Note.DEPTH]
+_DEEPEST = 1000  # a feature is a 16-bit float
+_PROMISES = [Feature.ANCHOR, Feature.CONTEXT, Feature.ADDRESS]
+_READ = [*_PROMISES, Feature.NEXT_PAGE, Feature.MENU, Feature.BELOW, Feature.DEPTH]
 _PAGER = re.compile(r"\W*(?:\d{1,3}|[下后後]一?[页頁]|next(?: page)?|older\b.*|[>»›]+)\W*", re.IGNORECASE)
 
 
@@ -37,10 +38,10 @@ class Mentions(NamedTuple):
     """The best mention of each address on one page, and what the words there promise."""
 
     links: list[Link]
-    notes: Floats
+    features: Floats
 
     def promise(self, new: NDArray[np.bool_]) -> float:
-        return float(np.maximum(self.notes[Note.ANCHOR, new], 0).sum())
+        return float(np.maximum(self.features[Feature.ANCHOR, new], 0).sum())
 
 
 def read_mentions(topic: Guide, source: Queued, sightings: Sequence[Sighting]) -> Mentions:
@@ -61,18 +62,18 @@ def read_mentions(topic: Guide, source: Queued, sightings: Sequence[Sighting]) -
                 min(seen.depth, _DEEPEST),
             )
         )
-    notes = np.zeros((Note.COUNT, len(links)), np.float32)
-    notes[_READ] = np.array(rows).reshape(-1, len(_READ)).T
-    return Mentions(links, notes)
+    features = np.zeros((Feature.COUNT, len(links)), np.float32)
+    features[_READ] = np.array(rows).reshape(-1, len(_READ)).T
+    return Mentions(links, features)
 
 
-def add_source(notes: Floats, source: Source, hub: float, weights: Floats) -> None:
-    """Complete the notes with what the page says for all its links. `weights` has one for each note."""
-    notes[Note.TITLE], notes[Note.COMPANY] = source.title, source.company
-    notes[Note.NEXT_PAGE] *= max(hub, source.value, _LEAST_NEXT_PAGE)
-    notes[Note.SCENT] = (source.scent + (notes[Note.CONTEXT] > 0)) / 2
-    notes[Note.PARENTS], notes[Note.KEPT] = 1, source.value
-    notes[Note.STRENGTH] = np.einsum("i,ij->j", weights, notes)
+def add_source(features: Floats, source: Source, hub: float, weights: Floats) -> None:
+    """Complete the features with what the page says for all its links. `weights` has one for each feature."""
+    features[Feature.TITLE], features[Feature.COMPANY] = source.title, source.company
+    features[Feature.NEXT_PAGE] *= max(hub, source.value, _LEAST_NEXT_PAGE)
+    features[Feature.SCENT] = (source.scent + (features[Feature.CONTEXT] > 0)) / 2
+    features[Feature.PARENTS], features[Feature.KEPT] = 1, source.value
+    features[Feature.STRENGTH] = np.einsum("i,ij->j", weights, features)
 
 
 class Merged(NamedTuple):
@@ -83,16 +84,17 @@ class Merged(NamedTuple):
 
 def merge(source: Queued, sightings: Sequence[Sighting], mentions: Mentions) -> Merged:
     evidence = Evidence.unpack([seen.known.evidence if seen.known else b"" for seen in sightings])
-    old, new = evidence.notes, mentions.notes
-    first = old[Note.PARENTS] == 0
+    old, new = evidence.features, mentions.features
+    first = old[Feature.PARENTS] == 0
     # A menu is on every page of its site, so meeting it again is no further vote.
-    votes = first | ((new[Note.MENU] == 0) & (old[Note.PARENTS] < MOST_PARENTS))
-    risen = (new[Note.PEAKS] > old[Note.PEAKS] + _LEAST_RISE).any(axis=0)
-    better = first | (new[Note.STRENGTH] > old[Note.STRENGTH] + _LEAST_BETTER)
-    old[Note.PEAKS] = np.where(first, new[Note.PEAKS], np.maximum(old[Note.PEAKS], new[Note.PEAKS]))
-    old[Note.SUMS] += votes * new[Note.SUMS]
-    old[Note.OF_BEST, better] = new[Note.OF_BEST, better]
-    old[Note.DEPTH] = new[Note.DEPTH]  # the frontier has already taken the shorter path
+    votes = first | ((new[Feature.MENU] == 0) & (old[Feature.PARENTS] < MOST_PARENTS))
+    risen = (new[Feature.PEAKS] > old[Feature.PEAKS] + _LEAST_RISE).any(axis=0)
+    better = first | (new[Feature.STRENGTH] > old[Feature.STRENGTH] + _LEAST_BETTER)
+    peaks = new[Feature.PEAKS]
+    old[Feature.PEAKS] = np.where(first, peaks, np.maximum(old[Feature.PEAKS], peaks))
+    old[Feature.SUMS] += votes * new[Feature.SUMS]
+    old[Feature.OF_BEST, better] = new[Feature.OF_BEST, better]
+    old[Feature.DEPTH] = new[Feature.DEPTH]  # the frontier has already taken the shorter path
     _regroup(evidence, source.key, sightings, mentions.links, better)
     for place in np.flatnonzero(first).tolist():
         if any(map(stands_in, sightings[place].links)):
@@ -130,14 +132,14 @@ def _regroup(
 
 def _inherit(evidence: Evidence, place: int, source: Queued) -> None:
     """A frame or a redirect has no anchor of its own, so it takes what spoke for its page."""
-    notes = evidence.notes[:, place]
+    features = evidence.features[:, place]
     if not is_ours(source.evidence):
-        notes[Note.ANCHOR] = 1  # the user vouches for a seed
+        features[Feature.ANCHOR] = 1  # the user vouches for a seed
         return
     parent = Evidence.unpack([source.evidence])
-    peaks = np.maximum(notes[Note.PEAKS], parent.notes[Note.PEAKS, 0])
-    notes[:] = parent.notes[:, 0]
-    notes[Note.PEAKS] = peaks
+    peaks = np.maximum(features[Feature.PEAKS], parent.features[Feature.PEAKS, 0])
+    features[:] = parent.features[:, 0]
+    features[Feature.PEAKS] = peaks
     evidence.slots[Slot.PAGE :, place] = parent.slots[Slot.PAGE :, 0]
 
 

@@ -1,4 +1,4 @@
-"""Predicts what a link will pay: a linear model over its cues and its groups, refitted after each fetch."""
+"""Predicts what a link will pay: a linear model of its features and groups, refitted after each fetch."""
 
 from __future__ import annotations
 
@@ -9,26 +9,26 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from focused.ranking.learn.evidence import Evidence, Floats, Note, Slot
+from focused.ranking.learn.evidence import Evidence, Feature, Floats, Slot
 from focused.ranking.learn.groups import Groups
-from focused.ranking.learn.tuning import CUES, EXPLORATION, FEATURES, Tuning
+from focused.ranking.learn.tuning import EXPLORATION, FEATURES, LINK_FEATURES, Tuning
 
 FADE_EVERY = 256  # fetches
 FADE = 0.85  # so a result counts half after about 1,100 fetches
 _FROZEN = 1e12  # the firmness of a weight that is not used
 _HEADER = struct.Struct("<4sQd")
 _VERSION = b"LRN2"
-_NOTED = {
-    "anchor": Note.ANCHOR,
-    "context": Note.CONTEXT,
-    "address": Note.ADDRESS,
-    "title": Note.TITLE,
-    "company": Note.COMPANY,
-    "next_page": Note.NEXT_PAGE,
-    "menu": Note.MENU,
-    "below": Note.BELOW,
+_STORED = {
+    "anchor": Feature.ANCHOR,
+    "context": Feature.CONTEXT,
+    "address": Feature.ADDRESS,
+    "title": Feature.TITLE,
+    "company": Feature.COMPANY,
+    "next_page": Feature.NEXT_PAGE,
+    "menu": Feature.MENU,
+    "below": Feature.BELOW,
 }
-_NOTED_ROWS = list(_NOTED.values())
+_STORED_ROWS = list(_STORED.values())
 
 
 class Lesson(NamedTuple):
@@ -39,9 +39,9 @@ class Lesson(NamedTuple):
 
 
 class Row:
-    """The rows of prepared links: those of `CUES`, and then what the other features need."""
+    """The rows of prepared links: those of `LINK_FEATURES`, and then what the other features need."""
 
-    SHARE, KEPT, COMMON, SINGLE, SCENT, DEPTH, WORD_SCALE, IS_PAGER = range(len(_NOTED), len(_NOTED) + 8)
+    SHARE, KEPT, COMMON, SINGLE, SCENT, DEPTH, WORD_SCALE, IS_PAGER = range(len(_STORED), len(_STORED) + 8)
     COUNT = IS_PAGER + 1
 
 
@@ -53,18 +53,18 @@ class Prepared(NamedTuple):
 
 
 def prepare(evidence: Evidence) -> Prepared:
-    notes, slots = evidence
-    parents = np.maximum(notes[Note.PARENTS], 1)
-    rows = np.empty((Row.COUNT, notes.shape[1]), np.float32)
-    rows[: Row.SHARE] = notes[_NOTED_ROWS]
-    rows[Row.SHARE] = notes[Note.KEPT] / parents
-    rows[Row.KEPT] = np.log1p(notes[Note.KEPT]) / 2
+    features, slots = evidence
+    parents = np.maximum(features[Feature.PARENTS], 1)
+    rows = np.empty((Row.COUNT, features.shape[1]), np.float32)
+    rows[: Row.SHARE] = features[_STORED_ROWS]
+    rows[Row.SHARE] = features[Feature.KEPT] / parents
+    rows[Row.KEPT] = np.log1p(features[Feature.KEPT]) / 2
     rows[Row.COMMON] = np.log(parents) / 2
     rows[Row.SINGLE] = parents == 1
-    rows[Row.DEPTH] = np.log(np.maximum(notes[Note.DEPTH], 1))
-    rows[Row.SCENT] = notes[Note.SCENT]
+    rows[Row.DEPTH] = np.log(np.maximum(features[Feature.DEPTH], 1))
+    rows[Row.SCENT] = features[Feature.SCENT]
     rows[Row.WORD_SCALE] = np.maximum((slots[Slot.WORD :] > 0).sum(axis=0), 1) ** -0.5
-    rows[Row.IS_PAGER] = notes[Note.NEXT_PAGE] > 0
+    rows[Row.IS_PAGER] = features[Feature.NEXT_PAGE] > 0
     return Prepared(rows, slots)
 
 
@@ -81,9 +81,9 @@ class Model:
         self._rewards = np.zeros(len(self._first))
         self._fetches, self._recent = 0, 0.0
         self._fit()
-        self.note_weights: Floats = np.zeros(Note.COUNT, np.float32)
-        self.note_weights[_NOTED_ROWS] = self._first[: Row.SHARE]
-        self.note_weights[Note.KEPT] = self._first[Row.SHARE]
+        self.mention_weights: Floats = np.zeros(Feature.COUNT, np.float32)
+        self.mention_weights[_STORED_ROWS] = self._first[: Row.SHARE]
+        self.mention_weights[Feature.KEPT] = self._first[Row.SHARE]
 
     def value(self, relevance: float) -> float:
         """What a page of this relevance is worth, from 0 to 1."""
@@ -91,8 +91,8 @@ class Model:
         return 0.5 + math.tanh(half * (relevance - 0.5)) / math.tanh(half / 2) / 2
 
     def score(self, links: Prepared) -> Floats:
-        cues, groups = self._weights[: len(CUES)], self._weights[len(CUES) :]
-        scores = np.einsum("i,ij->j", cues, links.rows[: len(CUES)])
+        own, groups = self._weights[: len(LINK_FEATURES)], self._weights[len(LINK_FEATURES) :]
+        scores = np.einsum("i,ij->j", own, links.rows[: len(LINK_FEATURES)])
         scores += np.einsum("i,ij->j", groups, self._effects(links))
         scores += self._exploration(links)
         return scores
@@ -105,7 +105,7 @@ class Model:
 
     def learn(self, link: Prepared, value: float) -> Lesson:
         tuning, features = self._tuning, self._features(link)
-        promised = float(features[: len(CUES)] @ self._first[: len(CUES)])
+        promised = float(features[: len(LINK_FEATURES)] @ self._first[: len(LINK_FEATURES)])
         expected = tuning.expected_base + tuning.expected_share * promised
         self.groups.add(link.slots[:, 0], value - expected, 1)
         self._products += np.outer(features, features)
@@ -146,7 +146,7 @@ class Model:
         self._weights: Floats = fitted[:-1].astype(np.float32)
 
     def _features(self, link: Prepared) -> NDArray[np.float64]:
-        return np.concatenate([link.rows[: len(CUES), 0], self._effects(link)[:, 0], [1.0]])
+        return np.concatenate([link.rows[: len(LINK_FEATURES), 0], self._effects(link)[:, 0], [1.0]])
 
     def _effects(self, links: Prepared) -> Floats:
         """A row for each of `GROUPS`."""
@@ -167,4 +167,4 @@ class Model:
 def _firmness(tuning: Tuning, name: str) -> float:
     if name not in tuning.weights:
         return _FROZEN
-    return tuning.cue_firmness if name in CUES else tuning.group_firmness
+    return tuning.link_firmness if name in LINK_FEATURES else tuning.group_firmness

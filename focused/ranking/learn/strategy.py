@@ -23,7 +23,7 @@ _NEGLIGIBLE = 0.0005
 
 
 class Learn(Strategy):
-    """Starts from guide words, and learns which cues, places and anchors lead to the topic."""
+    """Starts from guide words, and learns which features, places and anchors lead to the topic."""
 
     scale = Scale(margin=0.1, sure=0.8, likely=0.3)
 
@@ -47,7 +47,7 @@ class Learn(Strategy):
         mentions = features.read_mentions(self.topic, source, sightings)
         promise = mentions.promise(np.array([seen.known is None for seen in sightings]))
         hub = promise / (promise + self._tuning.hub_half)
-        features.add_source(mentions.notes, about, hub, self._model.note_weights)
+        features.add_source(mentions.features, about, hub, self._model.mention_weights)
         return self._answer(sightings, mentions.links, features.merge(source, sightings, mentions))
 
     def missed(self, source: Queued) -> None:
@@ -77,7 +77,7 @@ class Learn(Strategy):
         parent = Queued(link.source or 0, page.url, link.host, link.depth - 1, 0.0)
         sightings = [Sighting(link.key, link.host, link.depth, (mention,))]
         mentions = features.read_mentions(self.topic, parent, sightings)
-        features.add_source(mentions.notes, self._about(page, relevance), 0.0, self._model.note_weights)
+        features.add_source(mentions.features, self._about(page, relevance), 0.0, self._model.mention_weights)
         evidence = features.merge(parent, sightings, mentions).evidence
         if is_ours(link.evidence):  # Groups do not depend on the topic, and these know the link's place.
             evidence = evidence._replace(slots=features.recall([link]).slots)
@@ -106,7 +106,7 @@ class Learn(Strategy):
         hub = self._history.get(source.source)
         if hub and hub.lesson:
             self._model.credit(hub.lesson, self._tuning.credit * hub.add_find(max(value, 0)))
-        # A seed was not chosen by its cues, so it says nothing of them.
+        # A seed was not chosen by its features, so it says nothing of them.
         lesson = self._model.learn(prepare(features.recall([source])), value) if source.depth else None
         self._history.add(source.key, Fetch(max(value, 0), lesson))
         self._head.outdate()

@@ -7,49 +7,49 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 
-class Feature(NamedTuple):
+class Prior(NamedTuple):
     weight: float  # before anything is learned
     reason: str
 
 
 # What was seen of a link when pages mentioned it.
-CUES = {
-    "anchor": Feature(0.59, "guide words in the anchor"),
-    "context": Feature(0.24, "guide words around the link"),
-    "address": Feature(0.24, "guide words in the address"),
-    "title": Feature(0.11, "guide words in the title of a page that links here"),
-    "company": Feature(0.23, "listed together with pages that were on the topic"),
-    "next_page": Feature(0.32, "the next page of a promising list"),
-    "menu": Feature(-0.08, "in a menu or an advert"),
-    "below": Feature(-0.14, "in a folder below the page that links here"),
-    "share": Feature(0.18, "the share of on-topic pages among those that link here"),
-    "kept": Feature(0.23, "the number of on-topic pages that link here"),
-    "common": Feature(-0.14, "linked from many pages"),
-    "single": Feature(-0.13, "linked from only one page so far"),
+LINK_FEATURES = {
+    "anchor": Prior(0.59, "guide words in the anchor"),
+    "context": Prior(0.24, "guide words around the link"),
+    "address": Prior(0.24, "guide words in the address"),
+    "title": Prior(0.11, "guide words in the title of a page that links here"),
+    "company": Prior(0.23, "listed together with pages that were on the topic"),
+    "next_page": Prior(0.32, "the next page of a promising list"),
+    "menu": Prior(-0.08, "in a menu or an advert"),
+    "below": Prior(-0.14, "in a folder below the page that links here"),
+    "share": Prior(0.18, "the share of on-topic pages among those that link here"),
+    "kept": Prior(0.23, "the number of on-topic pages that link here"),
+    "common": Prior(-0.14, "linked from many pages"),
+    "single": Prior(-0.13, "linked from only one page so far"),
 }
 # How the links that have something in common with it turned out.
 GROUPS = {
-    "host": Feature(0.22, "results from this host"),
-    "folder": Feature(0.35, "results from this folder"),
-    "shape": Feature(0.35, "results from addresses of this shape"),
-    "page": Feature(0.11, "results from the other links of its page"),
-    "other_page": Feature(0.22, "results from the links of another page that links here"),
-    "near": Feature(0.18, "results from the links next to it"),
-    "ending": Feature(0.18, "results from anchors that end alike"),
-    "words": Feature(0.36, "results from anchors with these words"),
-    "pager": Feature(1.1, "results from the previous page of the list"),
+    "host": Prior(0.22, "results from this host"),
+    "folder": Prior(0.35, "results from this folder"),
+    "shape": Prior(0.35, "results from addresses of this shape"),
+    "page": Prior(0.11, "results from the other links of its page"),
+    "other_page": Prior(0.22, "results from the links of another page that links here"),
+    "near": Prior(0.18, "results from the links next to it"),
+    "ending": Prior(0.18, "results from anchors that end alike"),
+    "words": Prior(0.36, "results from anchors with these words"),
+    "pager": Prior(1.1, "results from the previous page of the list"),
 }
-FEATURES = CUES | GROUPS
+FEATURES = LINK_FEATURES | GROUPS
 EXPLORATION = "exploring: untried hosts, and when little is being found, links near the seeds"
 
 
 @dataclass(frozen=True)
 class Tuning:
     weights: Mapping[str, float] = field(
-        default_factory=lambda: {name: feature.weight for name, feature in FEATURES.items()}
+        default_factory=lambda: {name: prior.weight for name, prior in FEATURES.items()}
     )  # a feature that is left out is not used
     # How many fetches the first weights are worth.
-    cue_firmness: float = 18.0
+    link_firmness: float = 18.0
     group_firmness: float = 1.7
 
     # A page's value rises with its relevance, most steeply at the usual threshold.
@@ -58,7 +58,7 @@ class Tuning:
     credit: float = 0.15  # the most that is added to a page's value for what its links go on to find
     hub_half: float = 2.0  # the sum of its new anchors' promise that makes a list half promising
 
-    # A group is judged by what it paid beyond what its links' cues led to expect.
+    # A group is judged by what it paid beyond what its links' features led to expect.
     expected_base: float = 0.14
     expected_share: float = 0.55
     group_doubt: float = 2.1  # the fetches after which half of a group's result is believed

@@ -37,7 +37,7 @@ def test_unlabelled_names_are_decoded(read, encoding):
     assert read(data).text == "招生简章.txt\ntext"
 
 
-def test_with_nothing_readable_the_most_telling_reason_is_given(refusal):
+def test_with_nothing_readable_the_most_specific_reason_is_given(refusal):
     assert refusal(zipped({"a.png": PICTURE, "b.pdf": pdf("", picture=True)})).startswith("scanned: b.pdf")
     assert refusal(zipped({"a.png": PICTURE})) == "unsupported: a.png: an image"
     assert refusal(zipped({})) == "unsupported: an empty archive"

@@ -33,14 +33,14 @@ export function pages(live, values) {
     );
   return h(
     "div.stack",
-    finder(live.name),
+    searchForm(live.name),
     h("div.row.apart", h("div.switch", ORDERS.map(choice)), h("div.row", FORMATS.map(download))),
     list,
   );
 }
 
 /** One box for both questions: words are searched for, and an address is explained. */
-function finder(job) {
+function searchForm(job) {
   const box = h("input", {
     type: "search",
     name: "q",
