@@ -23,3 +23,8 @@ class Unreadable(Exception):
 
     def __str__(self) -> str:
         return f"{self.reason}: {self.detail}" if self.detail else self.reason
+
+
+def printable(text: str) -> str:
+    """One line, with nothing that a terminal would act on."""
+    return "".join(char if char.isprintable() else " " for char in text)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from focused.archive import cdxj, fields, warc
-from focused.archive.files import AppendFile, cut, size_of
+from focused.files import AppendFile, cut, size_of
 
 logger = logging.getLogger(__name__)
 

@@ -14,8 +14,8 @@ from pathlib import Path
 from urllib.parse import quote, unquote_to_bytes
 
 from focused.archive import fields
-from focused.archive.files import replacing
 from focused.archive.warc import Capture
+from focused.files import replacing
 
 _SORTED_AT_ONCE = 20_000  # lines, so that sorting takes little memory however large the archive
 _NEVER_ESCAPED = string.punctuation.replace("#", "").replace("%", "")

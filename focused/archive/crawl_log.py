@@ -8,7 +8,7 @@ from itertools import starmap
 from pathlib import Path
 
 from focused.archive import fields
-from focused.archive.files import AppendFile, cut, size_of
+from focused.files import AppendFile, cut, size_of
 from focused.records import Event
 
 # From Heritrix's FetchStatusCodes.

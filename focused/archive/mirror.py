@@ -7,8 +7,8 @@ import logging
 from pathlib import Path, PurePosixPath
 
 from focused.archive import names
-from focused.archive.files import replacing
 from focused.extract.filenames import filename
+from focused.files import replacing
 from focused.records import Event, Reply
 from focused.store.notes import Notes
 

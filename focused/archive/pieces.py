@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from focused.archive import fields
-from focused.archive.files import size_of
+from focused.files import size_of
 
 _TAIL = 4096  # Any record or line has a time in it, so two histories never end alike.
 

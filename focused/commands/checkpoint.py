@@ -5,30 +5,21 @@ from __future__ import annotations
 import argparse
 import shlex
 
-from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from focused.commands.base import refuse_unknown_options, reports_errors
-from focused.commands.jobs import find_job
+from focused.command import BaseCommand
 from focused.errors import InputError
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
-
-    def syntax(self) -> str:
-        return "JOB [--list]"
-
-    def short_desc(self) -> str:
-        return "Save a job's present state, without pausing it, for scrapy restore"
+class Command(BaseCommand):
+    usage = "JOB [--list]"
+    summary = "Save a job's present state, without pausing it, for scrapy restore"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        refuse_unknown_options(parser)
         parser.add_argument("--list", action="store_true", help="show the job's checkpoints, and take none")
 
-    @reports_errors
-    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+    def handle(self, args: list[str], opts: argparse.Namespace) -> None:
         from focused.job.folder import JobFolder
         from focused.job.folder.checkpoints import MANUAL, Checkpoints
         from focused.store import StoreError
@@ -40,7 +31,7 @@ class Command(ScrapyCommand):
         if opts.list and known:
             print(*known, sep="\n")
             return
-        folder = find_job(args, self.settings)
+        folder = self.find_job(args)
         if opts.list:
             print("This job has no checkpoint yet.")
             return

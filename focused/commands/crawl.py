@@ -22,7 +22,7 @@ from scrapy.utils.project import inside_project
 from twisted.internet.defer import Deferred
 
 from focused.addon import Addon, on_terminal
-from focused.commands.base import fail
+from focused.command import fail
 from focused.errors import InputError
 
 logger = logging.getLogger(__name__)

@@ -6,13 +6,10 @@ import argparse
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from focused.commands.base import add_topic_options, refuse_unknown_options, reports_errors
-from focused.commands.jobs import find_job
-from focused.commands.pages import fetch_pages, is_address, read_saved
-from focused.errors import InputError
+from focused.command import BaseCommand, add_topic_options
+from focused.errors import InputError, printable
 
 if TYPE_CHECKING:
     from focused.config.options import Options
@@ -22,26 +19,21 @@ if TYPE_CHECKING:
 _TEXT_SHOWN = 200
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
+class Command(BaseCommand):
     default_settings: ClassVar[dict[str, Any]] = {"LOG_LEVEL": "ERROR"}
-
-    def syntax(self) -> str:
-        return "JOB URL | --topic FILE PAGE [--url ADDRESS] | --words WORDS PAGE"
-
-    def short_desc(self) -> str:
-        return "Say why a job kept, dropped or did not fetch an address, or try a topic on one page"
+    usage = "JOB URL | --topic FILE PAGE [--url ADDRESS] | --words WORDS PAGE"
+    summary = "Say why a job kept, dropped or did not fetch an address, or try a topic on one page"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        refuse_unknown_options(parser)
         add_topic_options(parser)
         parser.add_argument(
             "--url", metavar="ADDRESS", help="where a saved PAGE came from, so that its site's rules apply"
         )
 
-    @reports_errors
-    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+    def handle(self, args: list[str], opts: argparse.Namespace) -> None:
+        from focused.spiders.samples import is_address
+
         if opts.url and (len(args) != 1 or is_address(args[0])):
             raise UsageError("--url goes with a saved file")
         if (opts.topic or opts.words) and len(args) == 1:
@@ -55,9 +47,8 @@ class Command(ScrapyCommand):
     def _explain(self, job: str, address: str) -> list[str]:
         from focused.reports import explain
         from focused.reports.fields import field_lines
-        from focused.reports.wording import printable
 
-        with find_job([job, address], self.settings).open_store() as store:
+        with self.find_job([job, address]).open_store() as store:
             if entry := explain.find(store, address):
                 stored = store.pages.get(entry.key)
                 fields = field_lines(stored.page) if stored else ()
@@ -67,11 +58,10 @@ class Command(ScrapyCommand):
     def _try_topic(self, file: str | None, words: str | None, place: str, origin: str | None) -> list[str]:
         from focused.config.plan import check_scheme, read_spec
         from focused.reports.trial import trial_lines
-        from focused.reports.wording import printable
         from focused.spiders.opening import apply_topic_settings
+        from focused.spiders.samples import fetch_pages, is_address, read_saved
         from focused.topic import Topic
 
-        assert self.settings is not None
         check_scheme(place, Path(place))
         spec = read_spec(file, words)
         if not (spec.stated or spec.sites):

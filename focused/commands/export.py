@@ -9,29 +9,21 @@ from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import IO, Any
 
-from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 from scrapy.utils.conf import feed_complete_default_values_from_settings, feed_process_params_from_cli
 from scrapy.utils.misc import load_object
 
 from focused.addon import configure_topic_spider
-from focused.commands.base import refuse_unknown_options, reports_errors
-from focused.commands.jobs import find_job
+from focused.command import BaseCommand
 from focused.errors import InputError
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
-
-    def syntax(self) -> str:
-        return "JOB -O FILE"
-
-    def short_desc(self) -> str:
-        return "Write every page that a job has kept, the most relevant first"
+class Command(BaseCommand):
+    usage = "JOB -O FILE"
+    summary = "Write every page that a job has kept, the most relevant first"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        refuse_unknown_options(parser)
         parser.add_argument(
             "-O",
             "--overwrite-output",
@@ -41,14 +33,12 @@ class Command(ScrapyCommand):
             help="its ending gives the format (jsonl, json, csv, xml), or write FILE:FORMAT; default: stdout",
         )
 
-    @reports_errors
-    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+    def handle(self, args: list[str], opts: argparse.Namespace) -> None:
         from focused.items import item_of
 
         if len(args) != 1:
             raise UsageError("expected one job folder, and -O FILE")
-        folder, settings = find_job(args, self.settings), self.settings
-        assert settings is not None
+        folder, settings = self.find_job(args), self.settings
         configure_topic_spider(settings)
         output = _with_format(opts.output, settings.getwithbase("FEED_EXPORTERS"))
         ((target, feed),) = feed_process_params_from_cli(settings, [], overwrite_output=[output]).items()
@@ -88,21 +78,18 @@ def _with_format(output: str, formats: Collection[Any]) -> str:
 @contextlib.contextmanager
 def _open(target: str) -> Iterator[IO[bytes]]:
     """An earlier export stays whole until this one is."""
+    from focused.files import replacing
+
     if target == "stdout:":
         yield sys.stdout.buffer
         return
     if "://" in target:
         raise InputError("export writes to a file on this machine, or to standard output", target)
     path = Path(target)
-    draft = path.with_name(f".{path.name}.new") if path.is_file() or not path.exists() else path
+    is_device = path.exists() and not path.is_file()
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("wb") as file:
+        with path.open("wb") if is_device else replacing(path) as file:
             yield file
-        draft.replace(path)
     except OSError as error:
         raise InputError(f"cannot be written: {error.strerror}", target) from None
-    finally:
-        if draft != path:
-            with contextlib.suppress(OSError):
-                draft.unlink()

@@ -10,12 +10,11 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 from scrapy.utils.conf import arglist_to_dict
 
-from focused.commands.base import refuse_unknown_options, reports_errors
-from focused.errors import InputError
+from focused.command import BaseCommand
+from focused.errors import InputError, printable
 
 if TYPE_CHECKING:
     from focused.deploy.nodes import Node
@@ -25,24 +24,16 @@ _OUR_PROJECT = "focused"  # for a launch from outside any project, where BOT_NAM
 _NAME = re.compile(r"\w[\w.-]{0,59}")
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
-
-    def syntax(self) -> str:
-        return f"NAME NODE [NODE ...] -a seeds=FILE [-s {_STORE}=postgresql://...]"
-
-    def short_desc(self) -> str:
-        return "Start or resume a job on scrapyd nodes"
-
-    def long_desc(self) -> str:
-        return (
-            f"{self.short_desc()}. A node is an address or a target of scrapy.cfg, and must have the "
-            f"project deployed. Arguments and -s settings go to every node. Several nodes need {_STORE}."
-        )
+class Command(BaseCommand):
+    usage = f"NAME NODE [NODE ...] -a seeds=FILE [-s {_STORE}=postgresql://...]"
+    summary = "Start or resume a job on scrapyd nodes"
+    details = (
+        f"A node is an address or a target of scrapy.cfg, and must have the "
+        f"project deployed. Arguments and -s settings go to every node. Several nodes need {_STORE}."
+    )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        refuse_unknown_options(parser)
         parser.add_argument(
             "-a",
             dest="arguments",
@@ -53,12 +44,10 @@ class Command(ScrapyCommand):
         )
         parser.add_argument("--project", help="the project's name on the nodes; default: as in scrapy.cfg")
 
-    @reports_errors
-    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+    def handle(self, args: list[str], opts: argparse.Namespace) -> None:
         from focused.config.options import Options
         from focused.job.folder import JobFolder
 
-        assert self.settings is not None
         if len(args) < 2 or any(word.startswith("-") for word in args):
             raise UsageError(f"expected a job's name and its nodes, not {' '.join(args)!r}" if args else "")
         options, nodes = Options.from_settings(self.settings), _nodes(args[1:])
@@ -130,7 +119,7 @@ def _ask(node: Node, project: str, fields: list[tuple[str, str]]) -> str | Excep
 def _report(nodes: Sequence[Node], answers: Sequence[str | Exception], path: Path, shared: bool) -> None:
     for node, answer in zip(nodes, answers, strict=True):
         said = f"scheduled as {answer}" if isinstance(answer, str) else f"failed: {answer}"
-        print(node.url, "".join(char if char.isprintable() else " " for char in said))
+        print(node.url, printable(said))
     failed = sum(not isinstance(answer, str) for answer in answers)
     if failed < len(nodes):
         watch = f"To watch it: scrapy serve {shlex.quote(str(path))}"

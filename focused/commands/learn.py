@@ -10,12 +10,9 @@ from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
-from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from focused.commands.base import refuse_unknown_options, reports_errors
-from focused.commands.jobs import is_job, jobs_in
-from focused.commands.pages import read_pages
+from focused.command import BaseCommand
 from focused.errors import InputError
 
 if TYPE_CHECKING:
@@ -24,32 +21,26 @@ if TYPE_CHECKING:
 _PAGES_OF_A_JOB = 1000
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
+class Command(BaseCommand):
     default_settings: ClassVar[dict[str, Any]] = {"LOG_LEVEL": "ERROR"}
-
-    def syntax(self) -> str:
-        return "SAMPLES... [--against OTHERS] [-O FILE] | JOB"
-
-    def short_desc(self) -> str:
-        return "Write a topic file of guide words, from sample pages or from what a job kept"
+    usage = "SAMPLES... [--against OTHERS] [-O FILE] | JOB"
+    summary = "Write a topic file of guide words, from sample pages or from what a job kept"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        refuse_unknown_options(parser)
         parser.add_argument(
             "--against", metavar="OTHERS", action="append", default=[], help="pages off the topic"
         )
         parser.add_argument("-O", dest="output", metavar="FILE", help="write here instead of to stdout")
 
-    @reports_errors
-    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+    def handle(self, args: list[str], opts: argparse.Namespace) -> None:
         from focused.job.folder import JobFolder
+        from focused.job.folder.lookup import is_job
+        from focused.spiders.samples import read_pages
         from focused.topic import dump_words, suggest_words
 
         if not args:
             raise UsageError("expected folders, files or addresses of samples, or a job")
-        assert self.settings is not None
         from_job = len(args) == 1 and is_job(args[0])
         _check_samples(opts.against if from_job else [*args, *opts.against])
         if opts.output:
@@ -80,6 +71,8 @@ class Command(ScrapyCommand):
 
 def _check_samples(places: Sequence[str]) -> None:
     """A job's own files would be read as pages, and give words such as "http"."""
+    from focused.job.folder.lookup import is_job, jobs_in
+
     for place in places:
         if is_job(place) or jobs_in(Path(place)):
             raise InputError("give one job's folder by itself, or else sample pages", place)

@@ -4,29 +4,17 @@ from __future__ import annotations
 
 import argparse
 
-from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from focused.commands.base import refuse_unknown_options, reports_errors
-from focused.commands.jobs import find_job
+from focused.command import BaseCommand
 from focused.errors import InputError
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
+class Command(BaseCommand):
+    usage = "JOB postgresql://USER@HOST/DATABASE"
+    summary = "Move a job into PostgreSQL, so that many workers can share it"
 
-    def syntax(self) -> str:
-        return "JOB postgresql://USER@HOST/DATABASE"
-
-    def short_desc(self) -> str:
-        return "Move a job into PostgreSQL, so that many workers can share it"
-
-    def add_options(self, parser: argparse.ArgumentParser) -> None:
-        super().add_options(parser)
-        refuse_unknown_options(parser)
-
-    @reports_errors
-    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+    def handle(self, args: list[str], opts: argparse.Namespace) -> None:
         from focused.config.options import store_address
         from focused.job.folder import LOCAL_STORE
         from focused.store import Store, StoreError
@@ -34,7 +22,7 @@ class Command(ScrapyCommand):
 
         if len(args) != 2:
             raise UsageError("expected a job folder and the address of a database")
-        folder = find_job(args, self.settings)
+        folder = self.find_job(args)
         name = folder.path.resolve().name
         try:
             address = store_address(args[1])

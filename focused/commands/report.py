@@ -5,35 +5,23 @@ from __future__ import annotations
 import argparse
 import sys
 
-from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from focused.commands.base import refuse_unknown_options, reports_errors
-from focused.commands.jobs import find_job
+from focused.command import BaseCommand
 from focused.errors import InputError
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
+class Command(BaseCommand):
+    usage = "JOB [crawl|seeds|hosts|mimetype|responsecode|processors]"
+    summary = "Write a job's six reports and show one, whether or not the job is running"
 
-    def syntax(self) -> str:
-        return "JOB [crawl|seeds|hosts|mimetype|responsecode|processors]"
-
-    def short_desc(self) -> str:
-        return "Write a job's six reports and show one, whether or not the job is running"
-
-    def add_options(self, parser: argparse.ArgumentParser) -> None:
-        super().add_options(parser)
-        refuse_unknown_options(parser)
-
-    @reports_errors
-    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+    def handle(self, args: list[str], opts: argparse.Namespace) -> None:
         from focused.reports.files import REPORTS, draw_reports, write_reports
         from focused.store import StoreError
 
         if len(args) not in (1, 2):
             raise UsageError("expected one job folder, and perhaps the name of a report")
-        folder, name = find_job(args, self.settings), args[1] if args[1:] else "crawl"
+        folder, name = self.find_job(args), args[1] if args[1:] else "crawl"
         if name not in REPORTS:
             raise InputError(f"there is no report {name!r}; choose from {', '.join(REPORTS)}")
         try:

@@ -5,45 +5,35 @@ from __future__ import annotations
 import argparse
 from typing import Any, ClassVar
 
-from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from focused.commands.base import add_topic_options, refuse_unknown_options, reports_errors
-from focused.commands.jobs import find_job
-from focused.commands.pages import read_pages
+from focused.command import BaseCommand, add_topic_options
 from focused.errors import InputError
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
+class Command(BaseCommand):
     default_settings: ClassVar[dict[str, Any]] = {"LOG_LEVEL": "ERROR"}
-
-    def syntax(self) -> str:
-        return "JOB [--topic FILE] [--words WORDS] [-s FOCUSED_THRESHOLD=N]"
-
-    def short_desc(self) -> str:
-        return "Judge a job's stored pages again, by a new topic or threshold, without fetching them"
+    usage = "JOB [--topic FILE] [--words WORDS] [-s FOCUSED_THRESHOLD=N]"
+    summary = "Judge a job's stored pages again, by a new topic or threshold, without fetching them"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        refuse_unknown_options(parser)
         add_topic_options(parser)
 
-    @reports_errors
-    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+    def handle(self, args: list[str], opts: argparse.Namespace) -> None:
         from focused.config.plan import DEFAULT_STRATEGY, read_spec
         from focused.job.control import ordered_spec, ordered_threshold
         from focused.job.model import Model
         from focused.job.rescoring import rescore_pages
         from focused.siterules.rulings import keeping_keys
         from focused.spiders.opening import apply_topic_settings, on_command_line
+        from focused.spiders.samples import read_pages
         from focused.store import StoreError
         from focused.topic import Topic
 
         if len(args) != 1:
             raise UsageError("expected one job folder")
-        folder, settings = find_job(args, self.settings), self.settings
-        assert settings is not None
+        folder, settings = self.find_job(args), self.settings
         last = folder.config()
         stated_now = opts.topic or opts.words
         given_threshold = on_command_line(settings, "FOCUSED_THRESHOLD")

@@ -7,28 +7,16 @@ import contextlib
 import shlex
 import sys
 
-from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
 
-from focused.commands.base import refuse_unknown_options, reports_errors
-from focused.commands.jobs import find_job
+from focused.command import BaseCommand
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
+class Command(BaseCommand):
+    usage = "JOB [NAME]"
+    summary = "Take a job back to a checkpoint, by default the latest, and keep what that replaces"
 
-    def syntax(self) -> str:
-        return "JOB [NAME]"
-
-    def short_desc(self) -> str:
-        return "Take a job back to a checkpoint, by default the latest, and keep what that replaces"
-
-    def add_options(self, parser: argparse.ArgumentParser) -> None:
-        super().add_options(parser)
-        refuse_unknown_options(parser)
-
-    @reports_errors
-    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+    def handle(self, args: list[str], opts: argparse.Namespace) -> None:
         from focused.job.folder import JobFolder
         from focused.job.folder.restore import restore
         from focused.reports.files import draw_reports, write_reports
@@ -38,7 +26,7 @@ class Command(ScrapyCommand):
             raise UsageError("expected one job folder, and perhaps the name of a checkpoint")
         folder = JobFolder(args[0])
         if not folder.path.is_dir():  # A job that has lost its store can still be restored.
-            folder = find_job(args, self.settings)
+            folder = self.find_job(args)
         done = restore(folder, *args[1:])
         with folder.open_store() as store, contextlib.suppress(OSError, StoreError):
             write_reports(folder, draw_reports(folder, store))

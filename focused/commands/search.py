@@ -13,12 +13,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from scrapy.commands import ScrapyCommand
 from scrapy.exceptions import UsageError
-from scrapy.settings import BaseSettings
 
-from focused.commands.base import refuse_unknown_options, reports_errors
-from focused.commands.jobs import find_job, is_job
+from focused.command import BaseCommand
+from focused.errors import printable
 
 if TYPE_CHECKING:
     from focused.job.folder import JobFolder
@@ -29,24 +27,13 @@ _OPTION = re.compile(r"--.*|-[hsL]|-s[A-Z_]+=.*|-L(?:DEBUG|INFO|WARNING|ERROR|CR
 _BOLD, _MARK, _FAINT, _PLAIN = "\x1b[1m", "\x1b[1;31m", "\x1b[2m", "\x1b[0m"
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
-
-    def syntax(self) -> str:
-        return "JOB [JOB...] WORDS [options]"
-
-    def short_desc(self) -> str:
-        return "Search the pages that jobs have kept"
-
-    def long_desc(self) -> str:
-        return (
-            f'{self.short_desc()}. WORDS may hold "phrases", -exclusions, '
-            "and the filters site:, type:, after: and before:."
-        )
+class Command(BaseCommand):
+    usage = "JOB [JOB...] WORDS [options]"
+    summary = "Search the pages that jobs have kept"
+    details = 'WORDS may hold "phrases", -exclusions, and the filters site:, type:, after: and before:.'
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        refuse_unknown_options(parser)
         parser.add_argument("--site", metavar="DOMAIN", help="only this host and its subdomains")
         parser.add_argument("--type", help="html, pdf, doc, xls, ppt, image, attachment, ...")
         parser.add_argument(
@@ -58,11 +45,10 @@ class Command(ScrapyCommand):
         parser.add_argument("--json", action="store_true", help="print one JSON object")
         _allow_exclusions(parser)
 
-    @reports_errors
-    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+    def handle(self, args: list[str], opts: argparse.Namespace) -> None:
         from focused.search import search
 
-        jobs, words = _jobs_and_words([arg for arg in args if arg != "--"], self.settings)
+        jobs, words = self._jobs_and_words([arg for arg in args if arg != "--"])
         filters = {name: value for name in _FILTERS if (value := getattr(opts, name))}
         if not words and not filters:
             raise UsageError("expected words to search for after the job's folder")
@@ -73,6 +59,14 @@ class Command(ScrapyCommand):
             print(json.dumps(dataclasses.asdict(results), ensure_ascii=False))
         else:
             _show(results, opts.offset, name_jobs=len(jobs) > 1)
+
+    def _jobs_and_words(self, args: list[str]) -> tuple[list[JobFolder], list[str]]:
+        if not args:
+            raise UsageError("expected a job's folder, and words to search for")
+        jobs, words = [self.find_job(args)], args[1:]
+        while words and _names_job(words[0], beside=Path(args[0])):
+            jobs.append(self.find_job([words.pop(0)]))
+        return jobs, words
 
 
 def _allow_exclusions(parser: argparse.ArgumentParser) -> None:
@@ -89,17 +83,10 @@ def _is_exclusion(arg: str) -> bool:
     return arg.startswith("-") and not _OPTION.fullmatch(arg)
 
 
-def _jobs_and_words(args: list[str], settings: BaseSettings | None) -> tuple[list[JobFolder], list[str]]:
-    if not args:
-        raise UsageError("expected a job's folder, and words to search for")
-    jobs, words = [find_job(args, settings)], args[1:]
-    while words and _names_job(words[0], beside=Path(args[0])):
-        jobs.append(find_job([words.pop(0)], settings))
-    return jobs, words
-
-
 def _names_job(arg: str, beside: Path) -> bool:
     """A path next to the first job's is meant as one too, so that a slip in it is reported."""
+    from focused.job.folder.lookup import is_job
+
     is_sibling = Path(arg).parent == beside.parent != Path()
     return is_sibling or is_job(arg)
 
@@ -117,7 +104,6 @@ def _show(results: Results, offset: int, name_jobs: bool) -> None:
 
 
 def _entry(number: int, hit: Hit, colour: bool, name_job: bool) -> str:
-    from focused.reports.wording import printable
 
     facts = [hit.url, hit.published, hit.filename, f"relevance {hit.relevance:.2f}", name_job and hit.job]
     lines = [

@@ -7,34 +7,25 @@ import asyncio
 import contextlib
 import os
 
-from scrapy.commands import ScrapyCommand
 from scrapy.utils.conf import arglist_to_dict
 
-from focused.commands.base import refuse_unknown_options, reports_errors
+from focused.command import BaseCommand
 from focused.errors import InputError
 
 _DEFAULT_PORT, _LAST_PORT = 8600, 65535
 _ANY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
 
-class Command(ScrapyCommand):
-    requires_crawler_process = False
-
-    def syntax(self) -> str:
-        return "[JOB or folder of jobs ...] [--host HOST] [--port PORT]"
-
-    def short_desc(self) -> str:
-        return "Start, watch, control and search crawls in a browser"
-
-    def long_desc(self) -> str:
-        return (
-            f"{self.short_desc()}. With no folder, the jobs in FOCUSED_JOBS are shown. "
-            "Settings given with -s apply to every crawl that the console starts."
-        )
+class Command(BaseCommand):
+    usage = "[JOB or folder of jobs ...] [--host HOST] [--port PORT]"
+    summary = "Start, watch, control and search crawls in a browser"
+    details = (
+        "With no folder, the jobs in FOCUSED_JOBS are shown. "
+        "Settings given with -s apply to every crawl that the console starts."
+    )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
-        refuse_unknown_options(parser)
         parser.add_argument(
             "--host",
             default="127.0.0.1",
@@ -51,15 +42,13 @@ class Command(ScrapyCommand):
             help="another name by which browsers reach the console, such as a proxy's (may be repeated)",
         )
 
-    @reports_errors
-    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+    def handle(self, args: list[str], opts: argparse.Namespace) -> None:
         from focused.config.options import Options
         from focused.web.app import make_app, serve
         from focused.web.guard import TOKEN_VARIABLE, Guard
         from focused.web.launcher import Launcher
         from focused.web.library import Library
 
-        assert self.settings is not None
         if TOKEN_VARIABLE in self.settings:
             raise InputError(
                 f"{TOKEN_VARIABLE} is read from the environment only, since jobs record settings"

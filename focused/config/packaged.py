@@ -17,6 +17,7 @@ from zipfile import BadZipFile, ZipFile
 from filelock import FileLock
 
 from focused.errors import InputError
+from focused.files import replacing
 
 _FOLDERS = ("seeds", "topics", "samples")  # A topic may name files in any of them.
 
@@ -75,9 +76,8 @@ def write_whole(path: Path, data: bytes) -> None:
     """A job that is reading the file sees the old one or the new."""
     if not path.is_file() or path.read_bytes() != data:
         path.parent.mkdir(parents=True, exist_ok=True)
-        draft = path.with_name(f".{os.getpid()}.new")
-        draft.write_bytes(data)
-        draft.replace(path)
+        with replacing(path, path.with_name(f".{os.getpid()}.new")) as file:
+            file.write(data)
 
 
 def _members(egg: ZipFile) -> list[str]:

@@ -16,9 +16,8 @@ from scrapy.utils.asyncio import create_looping_call
 
 from focused.children import spawn
 from focused.engine.context import JobComponent
-from focused.errors import InputError
+from focused.errors import InputError, printable
 from focused.job.job import Job
-from focused.reports.wording import printable
 
 logger = logging.getLogger(__name__)
 

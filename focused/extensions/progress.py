@@ -13,12 +13,12 @@ from scrapy.utils.asyncio import create_looping_call
 
 from focused.addon import on_terminal
 from focused.engine.context import JobComponent
+from focused.errors import printable
 from focused.extensions.display import Display
 from focused.job.folder.log import JobLog
 from focused.job.job import Job
 from focused.job.status import Status, Watch, unreached
 from focused.reports.summary import summary
-from focused.reports.wording import printable
 from focused.store import StoreError
 
 logger = logging.getLogger(__name__)

@@ -1,7 +1,5 @@
 """Style sheets, read only for addresses that could be pages or documents."""
 
-# ruff: noqa: SIM905 (as literals, the lists of names would take a line a word)
-
 from __future__ import annotations
 
 import re
@@ -16,7 +14,7 @@ from focused.text.decode import decode
 _URL = re.compile(r"url\(\s*+[\"']?([^\"'()\s]{1,2000}+)", re.IGNORECASE)
 _RULE = re.compile(r"\s*(?:/\*|@(?:charset|import|media|font-face)\b|[^{}<]{1,300}\{\s*[\w*-]+\s*:)")
 # Nearly all that a style sheet names is decoration, even from a script or with no suffix.
-_READABLE = frozenset("htm html shtml xhtml pdf doc docx xls xlsx ppt pptx rtf ofd wps txt".split())
+_READABLE = urls.DOCUMENT_SUFFIXES | {"htm", "html", "shtml", "xhtml", "txt"}
 
 
 class CssExtractor(Extractor):

@@ -10,12 +10,13 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 _NUMERALS = str.maketrans("〇○零ΟOoＯ一二三四五六七八九", "0000000123456789")
 
 _MONTH = rf"(?P<name>{'|'.join(_MONTHS)})[a-z]{{0,6}}\.?"
+CHINESE_YEAR = "[一二][〇○零ΟOＯ0一二三四五六七八九]{3}"
 _SMALL = "[一二三四五六七八九十]{1,3}"
 _SPELLINGS = tuple(
     re.compile(spelling, re.IGNORECASE)
     for spelling in (
         r"(?<!\d)(?P<year>\d{4})\s?[-/.年－／．]\s?(?P<month>\d\d?)\s?[-/.月－／．]\s?(?P<day>\d\d?)(?:\s?日)?",
-        rf"(?P<year>[一二][〇○零ΟOＯ0一二三四五六七八九]{{3}})\s?年\s?(?P<month>{_SMALL})\s?月\s?(?P<day>{_SMALL})\s?日",
+        rf"(?P<year>{CHINESE_YEAR})\s?年\s?(?P<month>{_SMALL})\s?月\s?(?P<day>{_SMALL})\s?日",
         r"民[國国]\s?(?P<republic>\d{2,3})\s?年\s?(?P<month>\d\d?)\s?月\s?(?P<day>\d\d?)\s?日",
         r"(?<!\d)(?P<year>\d{4}) (?P<month>\d\d)[/-] ?(?P<day>\d\d)(?!\d)",
         rf"\b{_MONTH} (?P<day>\d\d?)(?:st|nd|rd|th)?,? (?:[\d:]{{8}} (?:[A-Z]{{3}} )?)?(?P<year>\d{{4}})",
@@ -45,14 +46,15 @@ def date_in_address(url: str) -> str | None:
 def _iso(found: re.Match[str]) -> str | None:
     parts = found.groupdict()
     try:
-        year = int(parts["republic"]) + 1911 if "republic" in parts else _number(parts["year"])
-        month = _MONTHS.index(parts["name"].lower()) + 1 if "name" in parts else _number(parts["month"])
-        day = date(year, month, _number(parts["day"]))
+        year = int(parts["republic"]) + 1911 if "republic" in parts else read_numeral(parts["year"])
+        month = _MONTHS.index(parts["name"].lower()) + 1 if "name" in parts else read_numeral(parts["month"])
+        day = date(year, month, read_numeral(parts["day"]))
     except ValueError:
         return None
     return day.isoformat() if _FIRST_YEAR <= year <= _LAST_YEAR else None
 
 
-def _number(written: str) -> int:
+def read_numeral(written: str) -> int:
+    """A year, month or day: 2024, 二〇二四 or 三十一."""
     tens, ten, units = written.translate(_NUMERALS).partition("十")
     return int(tens or 1) * 10 + int(units or 0) if ten else int(tens)

@@ -31,6 +31,7 @@ _MOVED = (301, 308)
 _GONE = (404, 410)
 _LIST_SHARE = 0.3  # of anchors to other text
 _LIST_LINKS = 3
+_ATTACHMENTS = tuple(f".{ending}" for ending in urls.DOCUMENT_SUFFIXES | {"zip", "rar"})
 
 
 class Committer:
@@ -183,12 +184,6 @@ def _leads_on(entry: Entry, page: Page, fresh: list[Entry]) -> bool:
         return True
     pages = [link for link in fresh if not link.url.lower().endswith(_ATTACHMENTS)]
     return len(pages) >= _LIST_LINKS or any(urls.shape(link.url) != urls.shape(entry.url) for link in pages)
-
-
-_ATTACHMENTS = tuple(
-    f".{ending}"
-    for ending in ["pdf", "doc", "docx", "xls", "xlsx", "ppt", "pptx", "rtf", "ofd", "zip", "rar", "wps"]
-)
 
 
 def _ascii(header: bytes) -> str:

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from focused import urls
+from focused.errors import printable
 from focused.frontier.frontier import URGENT
 from focused.job.folder import timestamp
 from focused.job.model import stored_strategy, stored_threshold
 from focused.ranking.strategy import FIXED
 from focused.records import Verdict, Via
-from focused.reports.wording import RULES, printable
+from focused.reports.wording import RULES
 from focused.store import Store
 from focused.store.links import Entry, State
 from focused.store.pages import KEPT

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from focused import urls
 from focused.archive.archives import archives_in
 from focused.archive.crawl_log import code_of
-from focused.archive.files import size_of
+from focused.files import size_of
 from focused.job.commit import REDIRECT
 from focused.job.folder import RUNNING, JobFolder
 from focused.job.folder.writers import ARCHIVES, CRAWL_LOG

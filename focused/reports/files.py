@@ -6,11 +6,11 @@ import os
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from focused.archive.files import replacing
+from focused.errors import printable
+from focused.files import replacing
 from focused.job.folder import JobFolder
 from focused.reports import overview, tables
 from focused.reports.figures import Figures, read_figures
-from focused.reports.wording import printable
 from focused.store import Store
 
 REPORTS: dict[str, Callable[[Figures], Iterable[str]]] = {

@@ -6,11 +6,12 @@ import shlex
 from collections import Counter
 from collections.abc import Iterator
 
+from focused.errors import printable
 from focused.job.job import Job
 from focused.job.outlook import DOUBTFUL, DRY, outlook_of
 from focused.job.status import queued
 from focused.reports.fields import failing_fields
-from focused.reports.wording import RULES, by_rule, printable
+from focused.reports.wording import RULES, by_rule
 from focused.store.links import State
 from focused.topic.relevance import OFF_TOPIC
 

@@ -1,4 +1,4 @@
-"""Plain words for rules, and crawled text made safe for a terminal."""
+"""Plain words for rules."""
 
 from __future__ import annotations
 
@@ -46,11 +46,6 @@ RULES = {
     "robots-unreachable": "with robots.txt unreachable",
     "error": "with an unexpected error",
 }
-
-
-def printable(text: str) -> str:
-    """One line, with nothing that a terminal would act on."""
-    return "".join(char if char.isprintable() else " " for char in text)
 
 
 def by_rule(tallies: dict[str, int], *states: State) -> Counter[str]:

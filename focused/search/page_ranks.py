@@ -10,9 +10,11 @@ from bisect import bisect_left
 from contextlib import suppress
 from pathlib import Path
 
+from focused.files import replacing
 from focused.store import Store
 
-_HEADER = struct.Struct("=qq")  # the store's progress, and how many pages follow: keys, then a byte each
+# The store's progress, and how many pages follow: their keys, then a byte each.
+_HEADER = struct.Struct("=qq")
 _KEY_SIZE = 8
 _TOP = 255
 
@@ -47,8 +49,6 @@ def refresh(path: Path, store: Store) -> None:
 
     reached = progress(store)
     keys, levels = rank_levels(store.visits.graph, path.parent)
-    draft = path.with_suffix(".new")
-    draft.write_bytes(
-        _HEADER.pack(reached, len(keys)) + keys.tobytes() + (levels * _TOP).round().astype("u1").tobytes()
-    )
-    draft.replace(path)
+    with replacing(path) as file:
+        file.write(_HEADER.pack(reached, len(keys)) + keys.tobytes())
+        file.write((levels * _TOP).round().astype("u1").tobytes())

@@ -10,12 +10,12 @@ import re
 import unicodedata
 from datetime import date, datetime, time, timedelta, timezone
 
-from focused.extract.dates import find_date
-from focused.siterules.numbers import DIGITS, find_number
+from focused.extract.dates import CHINESE_YEAR, find_date, read_numeral
+from focused.siterules.numbers import find_number
 
 CHINA = timezone(timedelta(hours=8))
 
-_YEAR = r"(?<![0-9])(?P<year>[12][0-9]{3}|[一二][〇○零ΟO0一二三四五六七八九]{3})"
+_YEAR = rf"(?<![0-9])(?P<year>[12][0-9]{{3}}|{CHINESE_YEAR})"
 _SMALL = r"(?:[0-9]{1,2}(?![0-9])|[一二两三四五六七八九十廿卅零]{1,3})"
 _DAY = re.compile(rf"{_YEAR}\s*[-/.年]\s*(?P<month>{_SMALL})\s*[-/.月]\s*(?P<day>{_SMALL})")
 _MONTH = re.compile(rf"{_YEAR}\s*[-/.年]\s*(?P<month>{_SMALL})(?:\s*月|(?![-/.\w]))")
@@ -39,18 +39,18 @@ def read_date(text: str, now: datetime) -> str | None:
     text = unicodedata.normalize("NFKC", text).strip()
     try:
         if found := _DAY.search(text):
-            return date(_year(found), _small(found["month"]), _small(found["day"])).isoformat()
+            return date(read_numeral(found["year"]), _small(found["month"]), _small(found["day"])).isoformat()
         if moment := _moment(text, now):
             return moment.date().isoformat()
         if day := find_date(text, compact=True):
             return day
         if found := _MONTH.search(text):
-            return date(_year(found), _small(found["month"]), 1).isoformat()[:7]
+            return date(read_numeral(found["year"]), _small(found["month"]), 1).isoformat()[:7]
     except ValueError:
         return None
     if back := [days for word, days in _DAYS_BACK.items() if word in text]:
         return (now - timedelta(days=back[0])).date().isoformat()
-    return str(_year(found)) if (found := _YEAR_ALONE.search(text)) else None
+    return str(read_numeral(found["year"])) if (found := _YEAR_ALONE.search(text)) else None
 
 
 def read_datetime(text: str, now: datetime) -> str | None:
@@ -82,10 +82,6 @@ def _clock(text: str) -> time:
         hour = hour % 12 + 12 * (after != "am")
     zone = datetime.strptime(found["zone"], "%z").tzinfo if found["zone"] else None
     return time(hour, 30 if found["half"] else _small(found["minute"]), _small(found["second"]), tzinfo=zone)
-
-
-def _year(found: re.Match[str]) -> int:
-    return int(re.sub("[ΟO]", "0", found["year"].translate(DIGITS)))
 
 
 def _small(written: str | None) -> int:

@@ -115,5 +115,5 @@ def test_a_project_without_the_addon_loads_none_of_the_crawlers_libraries(instal
     loaded = set(json.loads(python("-c", code, cwd=tmp_path, env=outside(installed)).last_line))
     assert read_items(tmp_path / "items.jsonl") == [{"title": "T"}] and "focused.commands.crawl" in loaded
     ours = {name.split(".")[1] for name in loaded if name.startswith("focused.")}
-    assert ours == {"commands", "addon", "errors"}
+    assert ours == {"command", "commands", "addon", "errors"}
     assert not loaded & {"numpy", "rich", "selectolax", "uvloop", "psycopg"}

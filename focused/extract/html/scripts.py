@@ -7,8 +7,9 @@ import re
 from collections.abc import Iterator
 
 from focused.extract.clean import squeeze
+from focused.urls import DOCUMENT_SUFFIXES
 
-_DOCUMENTS = "pdf|docx?|xlsx?|pptx?|rtf|ofd|wps"
+_DOCUMENTS = "|".join(sorted(DOCUMENT_SUFFIXES))
 _PAGES = "s?html?|php|aspx?|jspx?|psp|do|action|cgi"
 # A whole string: one that "+" follows is only the start of an address.
 _STRING = r"""\\?["']((?:[^"'\\\s<>+]|\\/){1,2000}+)\\?["'](?!\s*\+)"""

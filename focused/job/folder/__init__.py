@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 
 from focused.config.secrets import without_password, without_secrets
 from focused.errors import InputError
+from focused.files import replacing
 from focused.store import Store, StoreError
 
 if TYPE_CHECKING:  # The indexer opens folders too, and has no use for the dictionary that a plan loads.
@@ -202,10 +203,8 @@ class JobFolder:
         self.note_state(state=RUNNING, reason=None, inputs=plan.inputs, created=created, started=timestamp())
 
     def write(self, name: str, text: str) -> None:
-        """Replace a file whole, so that a kill leaves the old one or the new."""
-        draft = self.path / f".{name}.new"
-        draft.write_text(text, encoding="utf-8")
-        draft.replace(self.path / name)
+        with replacing(self.path / name) as file:
+            file.write(text.encode())
 
     def _write_json(self, name: str, value: Any) -> None:
         self.write(name, json.dumps(value, ensure_ascii=False, indent=2, default=str) + "\n")

@@ -14,8 +14,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from focused.archive.archives import WARC, archives_in
-from focused.archive.files import flush_to_disk, size_of
 from focused.archive.pieces import Piece
+from focused.files import flush_to_disk, size_of
 from focused.job.folder import JobFolder
 from focused.job.folder.writers import ARCHIVES, CRAWL_LOG, LENGTHS_NOTE, Lengths
 from focused.store import StoreError, backup

@@ -1,4 +1,4 @@
-"""Files that only grow, and that can be cut back to a length that is known to be good."""
+"""Files that survive a kill: those that only grow and can be cut back, and those that are replaced whole."""
 
 from __future__ import annotations
 
