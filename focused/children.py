@@ -1,4 +1,4 @@
-"""Starts the processes that work beside a crawl.
+"""Starts the processes that work beside a crawl, and carries messages to and from them.
 
 `multiprocessing` would import the parent's `__main__` again, or fork its locks.
 """
@@ -7,8 +7,13 @@ from __future__ import annotations
 
 import json
 import os
+import pickle
+import signal
+import struct
 import subprocess
 import sys
+from collections.abc import Iterator
+from typing import IO, Any
 
 # The path comes first, since this package may be in an egg that only the parent knows of.
 _BOOTSTRAP = (
@@ -16,6 +21,7 @@ _BOOTSTRAP = (
 )
 # Each thread of these libraries has buffers of its own.
 _FRUGAL = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MAX": "2"}
+_LENGTH = struct.Struct("<Q")  # A message is its length, and then a pickle.
 
 
 def spawn(module: str, *arguments: str) -> subprocess.Popen[bytes]:
@@ -31,3 +37,38 @@ def spawn(module: str, *arguments: str) -> subprocess.Popen[bytes]:
         process_group=0,
         creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
     )
+
+
+def pipes_to_parent() -> tuple[IO[bytes], IO[bytes]]:
+    """For a child to call once: where its messages come from, and where its answers go."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # What a library prints must not get among the answers.
+    return sys.stdin.buffer, answers
+
+
+def framed(message: object) -> bytes:
+    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    return _LENGTH.pack(len(data)) + data
+
+
+def send(pipe: IO[bytes], message: object) -> None:
+    pipe.write(framed(message))
+    pipe.flush()
+
+
+def receive(pipe: IO[bytes]) -> Any:
+    """Waits for a message. Raises EOFError or UnpicklingError if the other end has gone."""
+    pipe.read(_LENGTH.size)
+    return pickle.load(pipe)
+
+
+def take_messages(received: bytearray) -> Iterator[Any]:
+    """For a reader that cannot wait: removes each whole message from what has come so far."""
+    while len(received) >= _LENGTH.size:
+        end = _LENGTH.size + _LENGTH.unpack_from(received)[0]
+        if len(received) < end:
+            return
+        message = pickle.loads(received[_LENGTH.size : end])
+        del received[:end]
+        yield message

@@ -9,8 +9,6 @@ from __future__ import annotations
 import asyncio
 import gc
 import os
-import pickle
-import struct
 import sys
 import time
 from collections import deque
@@ -18,7 +16,7 @@ from contextlib import suppress
 from functools import partial
 from typing import IO, Any, NoReturn
 
-from focused.children import spawn
+from focused.children import framed, pipes_to_parent, receive, send, spawn, take_messages
 from focused.extract.html import HtmlExtractor
 from focused.extract.reader import finish
 from focused.records import Body, Link, Page
@@ -28,7 +26,6 @@ _WORK_TO_JUDGE = 0.15  # seconds of reading
 _BUSY_SHARE = 0.1  # of all time; a crawl that waits on its sites never gets there, and saves the memory
 _MOST_STARTS = 3
 _PIPE_BYTES = 1024**2
-_LENGTH = struct.Struct("<Q")
 _link = partial(tuple.__new__, Link)
 
 
@@ -80,7 +77,7 @@ class HtmlWorker(asyncio.Protocol):
         """Only while it is `ready`. The result is None if the body was not read, for whatever reason."""
         # uvloop closes the pipe of a dead process a turn before it says so, and raises at a write.
         with suppress(RuntimeError):
-            self._pipes[0].write(_framed((body.url, body.data, body.content_type, body.disposition)))
+            self._pipes[0].write(framed((body.url, body.data, body.content_type, body.disposition)))
         self._answers.append(answer := asyncio.get_running_loop().create_future())
         return answer
 
@@ -95,14 +92,8 @@ class HtmlWorker(asyncio.Protocol):
             self._answer(None)
 
     def data_received(self, data: bytes) -> None:
-        received = self._received
-        received += data
-        while len(received) >= _LENGTH.size:
-            end = _LENGTH.size + _LENGTH.unpack_from(received)[0]
-            if len(received) < end:
-                break
-            message = pickle.loads(received[_LENGTH.size : end])
-            del received[:end]
+        self._received += data
+        for message in take_messages(self._received):
             if self.ready:
                 self._answer(message and _unpacked(*message))
             self.ready = not self.ended  # Its first message says that it has started.
@@ -122,17 +113,16 @@ class HtmlWorker(asyncio.Protocol):
 
 def serve() -> NoReturn:
     """The process's life, which ends with its parent's end of the pipe."""
-    bodies, answers = sys.stdin.buffer, sys.stdout.buffer
+    bodies, answers = pipes_to_parent()
     gc.freeze()
     gc.set_threshold(20_000)
-    _send(answers, None)
-    while len(length := bodies.read(_LENGTH.size)) == _LENGTH.size:
-        body = Body(*pickle.loads(bodies.read(*_LENGTH.unpack(length))))
-        try:
-            answer = _packed(_read(body))
-        except Exception:  # The parent will meet the same fault, and can report it.
-            answer = None
-        _send(answers, answer)
+    send(answers, None)
+    with suppress(EOFError):
+        while True:
+            body, answer = Body(*receive(bodies)), None
+            with suppress(Exception):  # The parent will meet the same fault, and can report it.
+                answer = _packed(_read(body))
+            send(answers, answer)
     os._exit(0)
 
 
@@ -167,13 +157,3 @@ def _packed(page: Page) -> tuple[Page, list[tuple[Any, ...]]]:
 def _unpacked(page: Page, columns: list[tuple[Any, ...]]) -> Page:
     object.__setattr__(page, "links", tuple(map(_link, zip(*columns, strict=True))))
     return page
-
-
-def _framed(message: object) -> bytes:
-    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
-    return _LENGTH.pack(len(data)) + data
-
-
-def _send(pipe: IO[bytes], message: object) -> None:
-    pipe.write(_framed(message))
-    pipe.flush()

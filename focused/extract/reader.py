@@ -12,6 +12,7 @@ from focused.extract import limits, sniff
 from focused.extract.base import Extractor
 from focused.extract.clean import clean, is_clean, squeeze
 from focused.extract.css import CssExtractor
+from focused.extract.documents import DocumentExtractor
 from focused.extract.feeds import FeedExtractor
 from focused.extract.filenames import filename
 from focused.extract.html import HtmlExtractor
@@ -54,9 +55,8 @@ def read_file(path: str | Path, extra: Sequence[Extractor] = ()) -> Page:
 
 @cache
 def _built_in() -> tuple[Extractor, ...]:
-    from focused.extract.documents import EXTRACTORS  # not at the top: its modules import this package
-
-    return (*EXTRACTORS, FeedExtractor(), CssExtractor(), HtmlExtractor(), PlainExtractor())
+    documents = DocumentExtractor(read_member=Reader().read)
+    return (documents, FeedExtractor(), CssExtractor(), HtmlExtractor(), PlainExtractor())
 
 
 def finish(page: Page, body: Body) -> Page:

@@ -19,7 +19,7 @@ from contextlib import suppress
 from queue import LifoQueue, SimpleQueue
 from typing import IO, Any, NoReturn
 
-from focused.children import spawn
+from focused.children import pipes_to_parent, receive, send, spawn
 from focused.errors import Unreadable
 from focused.extract.reader import Reader
 from focused.records import Body, Page
@@ -106,8 +106,8 @@ class _Worker:
         timer = threading.Timer(seconds, _expire, (process, late))
         timer.start()
         try:
-            _send(process.stdin, message)
-            answer, spent = pickle.load(process.stdout)
+            send(process.stdin, message)
+            answer, spent = receive(process.stdout)
         except (OSError, EOFError, pickle.UnpicklingError):
             answer, spent = None, True
         finally:
@@ -133,36 +133,29 @@ def _expire(process: subprocess.Popen[bytes], late: threading.Event) -> None:
     process.kill()
 
 
-def _send(pipe: IO[bytes], message: object) -> None:
-    pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
-    pipe.flush()
-
-
 def serve() -> NoReturn:
     """The worker's life. It answers each message with a result, and whether it should now be replaced."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # what a library prints must not get among the answers
-    pickled, seconds, megabytes = pickle.load(sys.stdin.buffer)
+    messages, answers = pipes_to_parent()
+    pickled, seconds, megabytes = receive(messages)
     bodies: SimpleQueue[Body] = SimpleQueue()
-    threading.Thread(target=_listen, args=(bodies,), daemon=True).start()
+    threading.Thread(target=_listen, args=(messages, bodies), daemon=True).start()
     _die_with_parent()
     try:
         reader = pickle.loads(pickled)
     except Exception as error:
-        _send(answers, (Unreadable("broken", f"the reader cannot start: {_describe(error)}"), True))
+        send(answers, (Unreadable("broken", f"the reader cannot start: {_describe(error)}"), True))
         os._exit(1)
     _limit_memory(megabytes)
-    _send(answers, (True, False))
+    send(answers, (True, False))
     while True:
-        _send(answers, _attempt(reader, bodies.get(), seconds, megabytes))
+        send(answers, _attempt(reader, bodies.get(), seconds, megabytes))
 
 
-def _listen(bodies: SimpleQueue[Body]) -> None:
+def _listen(messages: IO[bytes], bodies: SimpleQueue[Body]) -> None:
     """Always reading, so that the end of the pipe, which is the parent's end, is seen at once."""
     try:
         while True:
-            bodies.put(pickle.load(sys.stdin.buffer))
+            bodies.put(receive(messages))
     finally:
         os._exit(0)
 

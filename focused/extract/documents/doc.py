@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterator
 
 from focused.errors import Unreadable
-from focused.extract.documents import limits
+from focused.extract import limits
 from focused.extract.documents.draft import Draft
 from focused.text.decode import decode
 

@@ -8,15 +8,26 @@ from dataclasses import dataclass, field
 
 from focused import urls
 from focused.errors import Unreadable
+from focused.extract import limits
 from focused.extract.clean import squeeze
-from focused.extract.documents import limits
-from focused.extract.documents.titles import is_real_title
-from focused.extract.limits import MAX_LINKS
 from focused.records import Link, Page, Via
 
 _MAX_ANCHOR = 200
 _MAX_CONTEXT = 120
 _HYPERLINK = re.compile(r'\s*HYPERLINK\s+(?:\\[hnt]\s+)*(?:"([^"]+)"|([^\s"\\]\S*))', re.IGNORECASE)
+
+_OPENING = 3000  # characters in which a title is looked for
+_MIN_LENGTH = 4
+_MAX_LENGTH = 200
+_MIN_SHARE = 0.8
+_STOCK = re.compile(
+    r"(?:untitled|title|(?:powerpoint )?(?:presentation|演示文稿)|slide|document|book|sheet"
+    r"|幻灯片|文档|工作簿|无?标题|附件|附表)[\W\d一二三四五六七八九十]*"
+    r"|microsoft .* - .*|.*\.[a-z]{3,4}"  # the name of a file
+    r"|[\W\d]*|.*〔\d{4}〕\s?\d+\s?号",  # a serial number
+    re.IGNORECASE,
+)
+_WORD = re.compile(r"[a-z]+|\d+|(?=([^\W\da-z]{2}))")
 
 
 @dataclass(slots=True)
@@ -80,11 +91,11 @@ class Draft:
         if url := urls.resolve(href, self.url if href.startswith("/") else ""):
             via = Via.MEDIA if urls.is_media(url) else Via.LINK
             self.links.append(Link(url, squeeze(anchor[:_MAX_ANCHOR]), context=context, via=via))
-            limits.check(len(self.links), MAX_LINKS, "links")
+            limits.check(len(self.links), limits.MAX_LINKS, "links")
 
     def open_field(self, instruction: str = "") -> None:
         self._fields.append(_Field([instruction]))
-        limits.check(len(self._fields), limits.MAX_NESTING, "nested fields")
+        limits.check(len(self._fields), limits.MAX_DOCUMENT_NESTING, "nested fields")
 
     def show_field(self) -> None:
         if self._fields and self._fields[-1].result is None:
@@ -104,3 +115,18 @@ class Draft:
         title = squeeze(self.title.replace("\0", ""))
         title = title if is_real_title(title, text) else ""
         return Page(self.url, content_type, title, text, links=tuple(self.links))
+
+
+def is_real_title(title: str, text: str) -> bool:
+    """Most are the program's default, or were left by the file that the author started from.
+
+    So a title counts only if the text opens with much the same words, and with the same numbers.
+    """
+    if not _MIN_LENGTH <= len(title) <= _MAX_LENGTH or _STOCK.fullmatch(title):
+        return False
+    opening = "".join(text[:_OPENING].lower().split())
+    words = [found[0] or found[1] for found in _WORD.finditer(title.lower())]
+    missing = [word for word in words if word not in opening]
+    return (
+        bool(words) and len(missing) <= (1 - _MIN_SHARE) * len(words) and not any(map(str.isdigit, missing))
+    )

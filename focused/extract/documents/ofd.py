@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from focused.errors import Unreadable
-from focused.extract.documents import limits
+from focused.extract import limits
 from focused.extract.documents.draft import Draft
 from focused.extract.documents.package import Element, Package, beside
 from focused.extract.documents.wrapping import paragraphs

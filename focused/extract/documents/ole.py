@@ -10,7 +10,7 @@ import olefile
 
 from focused.errors import Unreadable
 from focused.extract.documents import archive, doc, ppt, xls
-from focused.extract.documents.base import failures_as_broken
+from focused.extract.documents.base import ReadMember, failures_as_broken
 from focused.extract.documents.draft import Draft
 
 # Excel encrypts a workbook that is only protected from changes with this password, and opens it unasked.
@@ -20,13 +20,15 @@ _CODE_PAGE, _TITLE = 1, 2
 _WIDE_STRING, _UTF16_PAGE = 0x1F, 1200
 
 
-def read(data: bytes, draft: Draft) -> str:
+def read(data: bytes, draft: Draft, read_member: ReadMember) -> str:
     try:
         return _read(_Compound(data), draft)
     except Unreadable as error:
         if error.reason != "encrypted" or not (plain := _unlocked(data)):
             raise
-    return archive.read(plain, draft) if plain.startswith(b"PK") else _read(_Compound(plain), draft)
+    if plain.startswith(b"PK"):
+        return archive.read(plain, draft, read_member)
+    return _read(_Compound(plain), draft)
 
 
 class _Compound:

@@ -14,7 +14,7 @@ from urllib.parse import unquote
 from lxml import etree
 
 from focused.errors import Unreadable
-from focused.extract.documents import limits
+from focused.extract import limits
 from focused.text.decode import decode
 
 Element = Any  # lxml ships no types

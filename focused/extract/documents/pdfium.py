@@ -11,7 +11,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from focused.errors import Unreadable
-from focused.extract.documents import limits
+from focused.extract import limits
 from focused.extract.documents.draft import Draft
 
 _LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)

@@ -12,7 +12,7 @@ from pdfminer.pdffont import PDFFont
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
 
-from focused.extract.documents import limits
+from focused.extract import limits
 
 logging.getLogger("pdfminer").setLevel(logging.CRITICAL)  # it logs every token, and every flaw
 

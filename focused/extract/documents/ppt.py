@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from focused.errors import Unreadable
-from focused.extract.documents import limits
+from focused.extract import limits
 from focused.extract.documents.draft import Draft
 
 CONTENT_TYPE = "application/vnd.ms-powerpoint"
@@ -57,7 +57,7 @@ def _records(data: memoryview) -> Iterator[_Record]:
 
 
 def _walk(record: _Record, depth: int = 0) -> Iterator[_Record]:
-    limits.check(depth, limits.MAX_NESTING, "nested records")
+    limits.check(depth, limits.MAX_DOCUMENT_NESTING, "nested records")
     yield record
     for child in _records(record.data) if record.is_container else ():
         yield from _walk(child, depth + 1)

@@ -6,7 +6,7 @@ import codecs
 import re
 from dataclasses import dataclass, replace
 
-from focused.extract.documents import limits
+from focused.extract import limits
 from focused.extract.documents.draft import Draft
 from focused.text.decode import decode
 
@@ -86,7 +86,7 @@ class _Parser:
         if brace == b"{":
             self._outer.append(self._group)
             self._group = replace(self._group)
-            limits.check(len(self._outer), limits.MAX_NESTING, "nested groups")
+            limits.check(len(self._outer), limits.MAX_DOCUMENT_NESTING, "nested groups")
         elif self._outer:
             if self._group.field_depth == len(self._outer):
                 self._draft.close_field()
