@@ -49,7 +49,7 @@ def test_every_field_of_an_item_is_documented():
 
 def test_every_link_between_pages_leads_somewhere():
     broken = []
-    for page in [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]:
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
         prose = re.sub(r"```.*?```|`[^`\n]*`", "", read(page), flags=re.DOTALL)
         for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
             target = page.parent / path if path else page
