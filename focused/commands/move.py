@@ -18,7 +18,7 @@ class Command(BaseCommand):
         from focused.config.options import store_address
         from focused.job.folder import LOCAL_STORE
         from focused.store import Store, StoreError
-        from focused.store.moving import copy_job
+        from focused.store.backup import copy_job
 
         if len(args) != 2:
             raise UsageError("expected a job folder and the address of a database")

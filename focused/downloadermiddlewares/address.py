@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 from contextlib import suppress
-from typing import Self
 from urllib.request import getproxies, proxy_bypass
 
 from scrapy import Request
@@ -12,7 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError
 from scrapy.http import Response
 
-from focused.engine.context import host_of, options_of, refuse, scope_of
+from focused.engine.context import Component, host_of, options_of, refuse, scope_of
 from focused.engine.internals import StockResolver, urlparse_cached
 from focused.engine.meta import SAMPLE
 from focused.network.resolver import pin, resolver_of
@@ -23,7 +22,7 @@ from focused.scope.networks import Networks
 _SEEDS_AT_ONCE = 16
 
 
-class AddressLimitMiddleware:
+class AddressLimitMiddleware(Component):
     def __init__(self, crawler: Crawler) -> None:
         self.crawler, self.scope, self.resolver = crawler, scope_of(crawler), resolver_of(crawler)
         self.networks = Networks(options_of(crawler).networks)
@@ -32,10 +31,6 @@ class AddressLimitMiddleware:
         self._proxied_schemes = set(getproxies() if crawler.settings.getbool("HTTPPROXY_ENABLED") else ())
         self._located: set[str] = set()
         self._locating = asyncio.Lock()
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def process_request(self, request: Request) -> None:
         host = host_of(request)

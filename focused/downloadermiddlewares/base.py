@@ -2,29 +2,23 @@
 
 from __future__ import annotations
 
-from typing import Self
-
 from scrapy import Request
 from scrapy.crawler import Crawler
 
-from focused.engine.context import Refused, host_of, refuse, scope_of
+from focused.engine.context import Component, Refused, host_of, refuse, scope_of
 from focused.engine.meta import ROBOTS, SAMPLE
 from focused.records import Refusal
 
 __all__ = ["LimitMiddleware", "Refused"]
 
 
-class LimitMiddleware:
+class LimitMiddleware(Component):
     """Asked about every request, redirects and retries too. A job asks it about each link that it finds."""
 
     applies_to_robots = False
 
     def __init__(self, crawler: Crawler) -> None:
         self.crawler, self.scope = crawler, scope_of(crawler)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     def refusal(self, url: str, host: str, depth: int) -> Refusal | None:
         raise NotImplementedError

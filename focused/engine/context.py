@@ -75,6 +75,14 @@ def job_of(crawler: Crawler) -> Job | None:
     return job if isinstance(job, Job) else None
 
 
+class Component:
+    """A component that is made from the crawler alone."""
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)  # type: ignore[call-arg]
+
+
 class JobComponent:
     """A component that serves only a job, and is turned off for a spider without one."""
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 from weakref import WeakKeyDictionary
 
 from scrapy import Request, signals
@@ -19,11 +19,9 @@ from focused.errors import InputError, Unreadable
 from focused.extract import Extractor, Reader
 from focused.extract.html import HtmlExtractor
 from focused.extract.html_worker import Workload
+from focused.extract.sandbox import Sandbox
 from focused.records import Body, Page, Reply
 from focused.siterules.rules import Rules
-
-if TYPE_CHECKING:
-    from focused.extract.sandbox import Sandbox
 
 READABLE = (200, 203)  # 202 is how several firewalls send their challenge
 
@@ -88,8 +86,6 @@ class Reading:
         if not extractor.heavy:
             return read_body(self._reader, body, self._sites)
         if self._sandbox is None:
-            from focused.extract.sandbox import Sandbox
-
             self._sandbox = Sandbox(self._reader)
         page = await self._sandbox.read(body)
         if rules:

@@ -10,7 +10,7 @@ from focused.config.sites import Sites
 from focused.records import Body, Page, Via
 from focused.reports.fields import shown
 from focused.siterules.fields import texts
-from focused.siterules.links import found_links, next_page
+from focused.siterules.reading import found_links, next_page
 from focused.siterules.rules import Rules, matching
 from focused.siterules.source import Source
 

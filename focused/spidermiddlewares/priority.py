@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import AsyncIterator
-from typing import Any, Self
+from typing import Any
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from focused import urls
-from focused.engine.context import job_of, topic_of
+from focused.engine.context import Component, job_of, topic_of
 from focused.engine.reading import Reading
 from focused.job.job import Job
 from focused.job.result import Result
@@ -21,16 +21,12 @@ from focused.records import Link, Queued, Sighting, Verdict
 _STEPS = 100  # The stock scheduler keeps a queue for each priority, so there should be few.
 
 
-class LinkPriorityMiddleware:
+class LinkPriorityMiddleware(Component):
     """Asks `Strategy.rank`: the job's strategy for a result, and best-first for another spider's requests."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler, self._job = crawler, job_of(crawler)
         self._strategy = BestFirst(topic_of(crawler))
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def process_spider_output(
         self, response: Response, result: AsyncIterator[Any]

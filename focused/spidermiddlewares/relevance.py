@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import AsyncIterator
-from typing import Any, Self
+from typing import Any
 
 from itemadapter import ItemAdapter
 from scrapy import Request
@@ -11,7 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from focused import urls
-from focused.engine.context import job_of, options_of, topic_of
+from focused.engine.context import Component, job_of, options_of, topic_of
 from focused.engine.meta import TUNNEL
 from focused.engine.reading import Reading
 from focused.job.job import Job
@@ -21,16 +21,12 @@ from focused.scope.tunnel import step_of, tunnel_after
 from focused.topic.relevance import OFF_TOPIC, Judgement, judge
 
 
-class RelevanceMiddleware:
+class RelevanceMiddleware(Component):
     """Asks `judge`. A job acts on the answer in its commit; for another spider, that is done here."""
 
     def __init__(self, crawler: Crawler) -> None:
         self._crawler, self._job, self._options = crawler, job_of(crawler), options_of(crawler)
         self.topic = topic_of(crawler)
-
-    @classmethod
-    def from_crawler(cls, crawler: Crawler) -> Self:
-        return cls(crawler)
 
     async def process_spider_output(
         self, response: Response, result: AsyncIterator[Any]

@@ -1,17 +1,22 @@
-"""Copies of a store, made on a connection of their own while the job goes on writing."""
+"""Copies of a store: into a file while the job goes on writing, or into another database."""
 
 from __future__ import annotations
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
-from focused.store.database import StoreError
+from focused.store.database import Database, StoreError
+from focused.store.schema import MIGRATIONS
 
 _BUSY_SECONDS = 60
 _COMPANIONS = ("-wal", "-shm", "-journal")
+
+_BATCH = 2000
 
 
 class Contents(NamedTuple):
@@ -58,3 +63,18 @@ def _connect(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
             yield opened
     except sqlite3.Error as error:
         raise StoreError(str(error)) from error
+
+
+def copy_job(source: Database, target: Database) -> None:
+    """All or nothing. The target is an empty job in PostgreSQL."""
+    with source.snapshot(), target.transaction():
+        for table in re.findall(r"CREATE TABLE (\w+)", "".join(MIGRATIONS)):
+            rows = source.stream(f"SELECT * FROM {table}")
+            while batch := list(islice(rows, _BATCH)):
+                target.run_many(f"INSERT INTO {table} VALUES ({', '.join('?' * len(batch[0]))})", batch)
+        for table, column in re.findall(
+            r"CREATE TABLE (\w+) \(\s*(\w+) INTEGER PRIMARY KEY", "".join(MIGRATIONS)
+        ):
+            target.rows(
+                f"SELECT setval(pg_get_serial_sequence(?, ?), max({column})) FROM {table}", table, column
+            )

@@ -144,3 +144,10 @@ class Database(ABC):
 
     def _is_fault(self, error: BaseException) -> bool:
         return isinstance(error, OSError)
+
+
+class Queries:
+    """The base of the classes that each hold the SQL for one part of a job."""
+
+    def __init__(self, database: Database) -> None:
+        self._db = database

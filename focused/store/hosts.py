@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from focused.store.database import Database
+from focused.store.database import Queries
 
 
 class HostRecord(NamedTuple):
@@ -16,10 +16,7 @@ class HostRecord(NamedTuple):
     trouble: str  # why it is set aside
 
 
-class Hosts:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class Hosts(Queries):
     def all(self) -> list[HostRecord]:
         sql = f"SELECT {', '.join(HostRecord._fields)} FROM hosts ORDER BY fetched DESC, host"
         return list(map(HostRecord._make, self._db.rows(sql)))

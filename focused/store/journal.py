@@ -3,15 +3,12 @@
 from __future__ import annotations
 
 from focused.records import Event
-from focused.store.database import Database
+from focused.store.database import Queries
 
 _ROWS_FOR_AN_ANSWER = 10  # at most, or a job of refusals and revisits would be read to its start
 
 
-class Journal:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class Journal(Queries):
     def add(self, event: Event) -> None:
         reply = event.reply
         status, size, seconds = (reply.status, len(reply.body), reply.seconds) if reply else (0, 0, 0.0)

@@ -9,7 +9,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from focused.records import Link, Queued, Region, Via
-from focused.store.database import Database
+from focused.store.database import Queries
 
 _BATCH = 2000
 
@@ -82,10 +82,7 @@ _INSERT = f"INSERT INTO links ({_ENTRY}) VALUES ({', '.join('?' * len(Entry._fie
 _FATE = itemgetter(*map(Entry._fields.index, ("state", "rule", "host")))
 
 
-class Links:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class Links(Queries):
     def add(self, entries: Sequence[Entry]) -> None:
         """Add links that are not known yet."""
         with self._db.transaction():

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from focused.records import Page, Verdict
-from focused.store.database import Database, Row
+from focused.store.database import Queries, Row
 
 KEPT = "kept"
 GONE = "gone"
@@ -45,10 +45,7 @@ def _stored(row: Row) -> Stored:
     return Stored(key, page, verdict, outcome, fetched, signature, serial, depth, anchor or label, referrer)
 
 
-class Pages:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class Pages(Queries):
     def save(self, stored: Stored, bands: Iterable[int] = ()) -> None:
         """Add or replace a page. Later pages find it as an original by its `bands`."""
         page = {name: value for name in _STORED if (value := getattr(stored.page, name))}

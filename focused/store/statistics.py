@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
-from focused.store.database import Database
+from focused.store.database import Queries
 from focused.store.links import State
 
 
@@ -35,10 +35,7 @@ class Start(NamedTuple):
     detail: str
 
 
-class Statistics:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class Statistics(Queries):
     def snapshot(self) -> AbstractContextManager[None]:
         return self._db.snapshot()
 

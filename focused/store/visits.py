@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterator
 from typing import Any, NamedTuple
 
 from focused.records import Step
-from focused.store.database import Database
+from focused.store.database import Queries
 
 
 class Visit(NamedTuple):
@@ -46,10 +46,7 @@ _SAVE = (
 _BATCH = 1000
 
 
-class Visits:
-    def __init__(self, database: Database) -> None:
-        self._db = database
-
+class Visits(Queries):
     def save(self, visit: Visit) -> None:
         self._db.run(_SAVE, *visit)
 

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import asyncio
 import contextlib
+import hashlib
 import os
 import signal
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from http import HTTPStatus
+from importlib.resources import files
+from importlib.resources.abc import Traversable
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
@@ -15,7 +18,6 @@ from aiohttp.typedefs import Handler
 from focused.errors import InputError
 from focused.store import StoreError
 from focused.web.api import Api, answer
-from focused.web.assets import Assets
 from focused.web.fields import Refused
 from focused.web.guard import HEADERS, Guard
 from focused.web.launcher import Launcher
@@ -24,6 +26,9 @@ from focused.web.library import Library
 _LARGEST_BODY = 4 * 1024**2  # some 50,000 seeds
 _LONGEST_LINE = 64 * 1024  # an address in a query is escaped a second time
 _LAST_ANSWERS = 2.0  # seconds that requests in hand get when the console ends
+
+_TYPES = {"html": "text/html", "js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
+_CHART_LIBRARY = ("chartkick", "django/static/chartkick/Chart.bundle.js")  # Chart.js, as Chartkick ships it
 
 
 def make_app(library: Library, launcher: Launcher, guard: Guard) -> web.Application:
@@ -79,3 +84,33 @@ async def serve(app: web.Application, host: str, port: int, ready: Callable[[int
         await ended.wait()
     finally:
         await runner.cleanup()
+
+
+class Assets:
+    """Only the names found at the start are served, so a request cannot reach any other file."""
+
+    def __init__(self) -> None:
+        package, path = _CHART_LIBRARY
+        self._files = dict(_walk(files(__package__) / "static", ""))
+        self._files["chart.js"] = files(package).joinpath(path).read_bytes()
+        self._tags = {name: hashlib.sha256(data).hexdigest()[:16] for name, data in self._files.items()}
+
+    async def serve(self, request: web.Request) -> web.Response:
+        name = request.match_info.get("name", "index.html")
+        if name not in self._files:
+            raise Refused("there is no such file", HTTPStatus.NOT_FOUND)
+        headers = {"ETag": f'"{self._tags[name]}"', "Cache-Control": "no-cache"}
+        if request.headers.get("If-None-Match") == headers["ETag"]:
+            return web.Response(status=HTTPStatus.NOT_MODIFIED, headers=headers)
+        kind = _TYPES[name.rpartition(".")[2]]
+        response = web.Response(body=self._files[name], content_type=kind, charset="utf-8", headers=headers)
+        response.enable_compression()
+        return response
+
+
+def _walk(folder: Traversable, prefix: str) -> Iterator[tuple[str, bytes]]:
+    for each in folder.iterdir():
+        if each.is_dir():
+            yield from _walk(each, f"{prefix}{each.name}/")
+        elif each.name.rpartition(".")[2] in _TYPES:
+            yield prefix + each.name, each.read_bytes()

@@ -10,11 +10,12 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple, Self
 
 from filelock import FileLock
 
+from focused.archive import fields
 from focused.archive.archives import WARC, archives_in
-from focused.archive.pieces import Piece
 from focused.files import flush_to_disk, size_of
 from focused.job.folder import JobFolder
 from focused.job.folder.writers import ARCHIVES, CRAWL_LOG, LENGTHS_NOTE, Lengths
@@ -29,6 +30,26 @@ _DRAFT = ".new"
 _SPARE_BYTES = 16 * 1024**2  # A checkpoint must not be what fills the disk and stops the crawl.
 
 SHARED_JOB = "a shared job is in PostgreSQL, so use pg_dump and pg_restore on its schema"
+
+_TAIL = 4096  # Any record or line has a time in it, so two histories never end alike.
+
+
+class Piece(NamedTuple):
+    name: str  # the file's path in a job's folder
+    length: int
+    tail: str  # the digest of its last bytes
+
+    @classmethod
+    def of(cls, root: Path, name: str, length: int) -> Self | None:
+        """None if the file does not reach that far."""
+        if not 0 < length <= size_of(root / name):
+            return None
+        with (root / name).open("rb") as file:
+            start = file.seek(max(0, length - _TAIL))
+            return cls(name, length, fields.digest(file.read(length - start)))
+
+    def is_in(self, root: Path) -> bool:
+        return self == Piece.of(root, self.name, self.length)
 
 
 @dataclass(frozen=True)

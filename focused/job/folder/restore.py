@@ -9,11 +9,10 @@ from pathlib import Path
 
 from focused.archive import cdxj
 from focused.archive.archives import WARC, Archive, archives_in
-from focused.archive.pieces import Piece
 from focused.errors import InputError
 from focused.files import copy_start, flush_to_disk, size_of
 from focused.job.folder import JobFolder
-from focused.job.folder.checkpoints import DESCRIPTION, REPLACED, SHARED_JOB, Checkpoint, Checkpoints
+from focused.job.folder.checkpoints import DESCRIPTION, REPLACED, SHARED_JOB, Checkpoint, Checkpoints, Piece
 from focused.job.folder.writers import ARCHIVES, CRAWL_LOG
 from focused.store import StoreError, backup
 
