@@ -64,9 +64,7 @@ def test_follows_the_rfc_for_each_answer_at_one_request_at_a_time(web, tmp_path,
     assert done.stats["response_received_count"] == len(done.pages)
 
 
-_OWN_RETRIES = """
-    manages_seeds = True
-
+_EXPIRING = """
     @classmethod
     def from_crawler(cls, crawler):
         crawler.signals.connect(read, robots_read)
@@ -89,7 +87,8 @@ def test_shares_one_fetch_and_serves_a_stale_copy_while_unreachable(web, tmp_pat
     done = crawl(
         tmp_path,
         [down.url("/1"), down.url("/2"), stale.url(), changed.url()],
-        code=_OWN_RETRIES,
+        code=_EXPIRING,
+        RETRY_ENABLED=False,
         DOWNLOADER_MIDDLEWARES=middlewares("address", "robots"),
         FOCUSED_HOSTS=web.hosts,
         FOCUSED_NETWORKS="127.0.0.1",

@@ -22,7 +22,8 @@ def test_each_site_gets_its_own_delay_connections_and_quota(web, job):
     plain, small = web.serve(listing(8, 0.2)), web.serve(listing(9), "a.small.uni.test")
     sites = '[sites."slow.uni.test"]\ndelay = 0.5\n[sites."wide.uni.test"]\nconnections = 4\n'
     sites += '[sites."small.uni.test"]\nmax_pages = 4'
-    job.crawl(*(site.url() for site in (slow, wide, plain, small)), topic=TOPIC + sites)
+    seeds = [site.url() for site in (slow, wide, plain, small)]
+    job.crawl(*seeds, topic=TOPIC + sites, FOCUSED_FILL_CONNECTIONS=True)
     assert len(slow.hits) == 4 and min(b.start - a.end for a, b in pairwise(slow.hits)) >= 0.5
     assert (most_at_once(wide), most_at_once(plain), len(small.hits)) == (4, 2, 4)
     assert "6 over a site's quota" in job.run.output
