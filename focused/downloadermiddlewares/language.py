@@ -11,7 +11,7 @@ from scrapy.http import Response
 
 from focused.engine.context import options_of, refuse
 from focused.engine.meta import LEASE, REFUSAL, ROBOTS, SAMPLE
-from focused.engine.reading import READABLE, Reading
+from focused.engine.reading import READABLE, reading_of
 from focused.errors import Unreadable
 from focused.records import Refusal
 
@@ -30,7 +30,7 @@ class LanguageLimitMiddleware:
         if response.status not in READABLE or request.meta.keys() & {ROBOTS, SAMPLE}:
             return response
         try:
-            language = (await Reading.of(self._crawler).page(request, response)).language
+            language = (await reading_of(self._crawler).page(request, response)).language
         except Unreadable:
             return response
         if language is None or language in self._languages:

@@ -13,7 +13,7 @@ from scrapy.http import Response
 from focused.engine.context import host_of, options_of, refuse
 from focused.engine.internals import LocalCache
 from focused.engine.meta import LEASE, REFUSAL, ROBOTS, SAMPLE
-from focused.engine.reading import READABLE, Reading
+from focused.engine.reading import READABLE, reading_of
 from focused.errors import Unreadable
 from focused.network.resolver import resolver_of
 from focused.records import Page
@@ -40,7 +40,7 @@ class RegionLimitMiddleware:
         if response.status not in READABLE or request.meta.keys() & {ROBOTS, SAMPLE}:
             return response
         try:
-            page = await Reading.of(self._crawler).page(request, response)
+            page = await reading_of(self._crawler).page(request, response)
         except Unreadable:
             return response
         host = host_of(request) or ""

@@ -11,7 +11,7 @@ from scrapy.http import Response
 
 from focused.engine.context import another_try, host_of, options_of
 from focused.engine.meta import LEASE, ROBOTS
-from focused.engine.reading import READABLE, Reading
+from focused.engine.reading import READABLE, reading_of
 from focused.engine.subrequests import BROWSER, deliver
 from focused.errors import Unreadable
 from focused.records import Page
@@ -61,7 +61,7 @@ class RenderMiddleware:
 
     async def _html(self, request: Request, response: Response) -> Page | None:
         try:
-            page = await Reading.of(self._crawler).page(request, response)
+            page = await reading_of(self._crawler).page(request, response)
         except Unreadable:
             return None
         return page if page.content_type == "text/html" and not page.filename else None

@@ -13,7 +13,7 @@ from scrapy.http import Headers, Response
 
 from focused import urls
 from focused.config.sites import Sites
-from focused.engine.context import options_of
+from focused.engine.context import options_of, per_crawler
 from focused.engine.internals import load_object
 from focused.errors import InputError, Unreadable
 from focused.extract import Extractor, Reader
@@ -24,8 +24,6 @@ from focused.records import Body, Page, Reply
 from focused.siterules.rules import Rules
 
 READABLE = (200, 203)  # 202 is how several firewalls send their challenge
-
-_readings: WeakKeyDictionary[Crawler, Reading] = WeakKeyDictionary()
 
 
 def load_reader(extractors: Iterable[Any]) -> Reader:
@@ -49,14 +47,6 @@ class Reading:
         self._sandbox: Sandbox | None = None
         self._workload = Workload()
         self._done: WeakKeyDictionary[Request, tuple[bytes, Page | Unreadable]] = WeakKeyDictionary()
-
-    @classmethod
-    def of(cls, crawler: Crawler) -> Reading:
-        if crawler not in _readings:
-            options = options_of(crawler)
-            _readings[crawler] = cls(load_reader(options.extractors), options.sites)
-            crawler.signals.connect(_readings[crawler].close, signals.spider_closed)
-        return _readings[crawler]
 
     async def page(self, request: Request, response: Response) -> Page:
         """Raises Unreadable."""
@@ -98,6 +88,13 @@ class Reading:
         self._workload.close()
         if self._sandbox:
             self._sandbox.close()
+
+
+@per_crawler
+def reading_of(crawler: Crawler) -> Reading:
+    reading = Reading(load_reader(options_of(crawler).extractors), options_of(crawler).sites)
+    crawler.signals.connect(reading.close, signals.spider_closed)
+    return reading
 
 
 def read_body(reader: Reader, body: Body, sites: Sites) -> Page:

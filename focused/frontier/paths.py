@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from focused.frontier.admission import Admission
 from focused.frontier.frontier import URGENT, Frontier
 from focused.records import Step, Via
-from focused.scope.tunnel import tunnel_after
+from focused.scope.limits import tunnel_after
 from focused.store import Store
 from focused.store.links import Entry, Known, State
 from focused.store.visits import Visit

@@ -7,19 +7,15 @@ from dataclasses import replace
 
 from focused import urls
 from focused.frontier import recrawl
-from focused.frontier.admission import Admission
 from focused.frontier.cookie_redirects import CookieRedirects
-from focused.frontier.frontier import Frontier
-from focused.frontier.paths import Paths
 from focused.job import outcomes, reconcile
-from focused.job.events import Events
 from focused.job.matches import count_matches
 from focused.job.outlinks import Outlinks
+from focused.job.parts import Parts
 from focused.job.result import Result
 from focused.records import REDIRECTS, Page, Refusal, Step
 from focused.scope import traps
-from focused.scope.tunnel import step_of, tunnel_after
-from focused.store import Store
+from focused.scope.limits import step_of, tunnel_after
 from focused.store.links import Entry, State
 from focused.store.pages import GONE, KEPT, Stored
 from focused.store.visits import Visit, pack
@@ -35,18 +31,10 @@ _ATTACHMENTS = tuple(f".{ending}" for ending in urls.DOCUMENT_SUFFIXES | {"zip",
 
 
 class Committer:
-    def __init__(
-        self,
-        store: Store,
-        frontier: Frontier,
-        admission: Admission,
-        paths: Paths,
-        outlinks: Outlinks,
-        events: Events,
-    ) -> None:
-        self._store, self._frontier, self._admission = store, frontier, admission
-        self._paths, self._outlinks, self._events = paths, outlinks, events
-        self._cookie_redirects = CookieRedirects(store, frontier)
+    def __init__(self, parts: Parts, outlinks: Outlinks) -> None:
+        self._store, self._frontier, self._admission = parts.store, parts.frontier, parts.admission
+        self._paths, self._events, self._outlinks = parts.paths, parts.events, outlinks
+        self._cookie_redirects = CookieRedirects(parts.store, parts.frontier)
 
     def record(self, entry: Entry, result: Result, tries: int) -> Stored | None:
         """Returns the page if it is kept, and is new or changed."""

@@ -11,12 +11,9 @@ from focused.config.options import Options
 from focused.config.plan import Plan
 from focused.config.seeds import Seed
 from focused.errors import InputError
-from focused.frontier.admission import Admission
-from focused.frontier.paths import Paths
 from focused.job import rescoring
-from focused.job.model import Model
+from focused.job.parts import Parts
 from focused.job.reconcile import Reconciler
-from focused.job.run import Run
 from focused.store import Store
 from focused.topic import TopicSpec
 from focused.topic.relevance import marked
@@ -51,25 +48,12 @@ class Control:
     """Each order is a method. Whoever leaves an order has checked its value."""
 
     def __init__(
-        self,
-        store: Store,
-        run: Run,
-        plan: Plan,
-        options: Options,
-        model: Model,
-        admission: Admission,
-        paths: Paths,
-        reconciler: Reconciler,
-        add_seeds: Callable[[Iterable[Seed]], None],
+        self, parts: Parts, plan: Plan, options: Options, add_seeds: Callable[[Iterable[Seed]], None]
     ) -> None:
         """`plan` and `options` are as the user stated them, without any order."""
-        self._store, self._run, self._plan, self._model = store, run, plan, model
-        self._admission, self._paths, self._reconciler, self._add_seeds = (
-            admission,
-            paths,
-            reconciler,
-            add_seeds,
-        )
+        self._store, self._run, self._model, self._paths = parts.store, parts.run, parts.model, parts.paths
+        self._admission, self._reconciler = parts.admission, Reconciler(parts)
+        self._plan, self._add_seeds = plan, add_seeds
         self._stated = {"words": dict(plan.spec.words), "threshold": options.threshold}
         self._lapsed = {number for number, kind, _ in self._store.notes.orders() if kind in _FOR_ONE_RUN}
 

@@ -6,14 +6,13 @@ import logging
 import time
 from collections.abc import Callable, Iterable
 
-from focused.frontier.frontier import Frontier, Lease
+from focused.frontier.frontier import Lease
 from focused.frontier.health import Fault, Health, Trouble
 from focused.frontier.politeness import Host
 from focused.frontier.recrawl import Recrawl
-from focused.job.events import Events
+from focused.job.parts import Parts
 from focused.job.scheme_fallback import SchemeFallback
 from focused.records import Reply
-from focused.store import Store
 from focused.store.links import Entry
 
 logger = logging.getLogger(__name__)
@@ -22,17 +21,9 @@ _LASTING = ("certificate", "error")  # Trying again would change nothing.
 
 
 class Faults:
-    def __init__(
-        self,
-        store: Store,
-        frontier: Frontier,
-        health: Health,
-        events: Events,
-        scheme_fallback: SchemeFallback,
-        recrawl: Recrawl,
-    ) -> None:
-        self._store, self._frontier, self._health = store, frontier, health
-        self._events, self._scheme_fallback, self._recrawl = events, scheme_fallback, recrawl
+    def __init__(self, parts: Parts, health: Health, fallback: SchemeFallback, recrawl: Recrawl) -> None:
+        self._store, self._frontier, self._events = parts.store, parts.frontier, parts.events
+        self._health, self._scheme_fallback, self._recrawl = health, fallback, recrawl
 
     def judge(self, lease: Lease, fault: Fault, reply: Reply | None) -> Callable[[], None]:
         """Count the try, and return the work that stores it, which may have to run more than once."""

@@ -26,13 +26,13 @@ from focused.job.folder import FINISHED, JobFolder
 from focused.job.media import record_media
 from focused.job.model import Model
 from focused.job.outlinks import Outlinks
+from focused.job.parts import Parts
 from focused.job.reconcile import Reconciler
 from focused.job.result import Found, Result
 from focused.job.run import Run
 from focused.job.scheme_fallback import SchemeFallback
 from focused.records import Refusal, Reply
-from focused.scope.limits import Limit, Scope
-from focused.scope.tunnel import step_of, tunnel_after
+from focused.scope.limits import Limit, Scope, step_of, tunnel_after
 from focused.store import Store
 from focused.store.links import Entry, State
 from focused.store.pages import Stored
@@ -68,30 +68,14 @@ class Job:
         hosts = Hosts(scrapy.concurrent_requests_per_domain, scrapy.download_delay, options.sites)
         self.frontier = Frontier(store, hosts, self.model.strategy)
         self.health = Health(self.frontier, scrapy.retry_times, scrapy.download_timeout, options.patience)
-        self._paths = Paths(store, self.frontier, self.admission)
-        self.quotas = Quotas(store, options)
-        self._events = Events(store, writers)
-        self._outlinks = Outlinks(store, self.frontier, self.admission, self._paths, self._events)
-        self._committer = Committer(
-            store, self.frontier, self.admission, self._paths, self._outlinks, self._events
-        )
-        self._recrawl = Recrawl(store, self.frontier, options)
+        self.quotas, self._recrawl = Quotas(store, options), Recrawl(store, self.frontier, options)
+        self._events, paths = Events(store, writers), Paths(store, self.frontier, self.admission)
+        parts = Parts(store, self.run, self.model, self.frontier, self.admission, paths, self._events)
+        self._outlinks, self._reconciler = Outlinks(parts), Reconciler(parts)
+        self._committer = Committer(parts, self._outlinks)
         self._scheme_fallback = SchemeFallback(store, self._outlinks)
-        self._faults = Faults(
-            store, self.frontier, self.health, self._events, self._scheme_fallback, self._recrawl
-        )
-        self._reconciler = Reconciler(store, self.run, self.model, self.frontier, self.admission, self._paths)
-        self._control = Control(
-            store,
-            self.run,
-            plan,
-            stated,
-            self.model,
-            self.admission,
-            self._paths,
-            self._reconciler,
-            self._add_seeds,
-        )
+        self._faults = Faults(parts, self.health, self._scheme_fallback, self._recrawl)
+        self._control = Control(parts, plan, stated, self._add_seeds)
         self._saved = time.monotonic()
         # A job that ran dry gets a fresh chance when it is resumed.
         self._next_outlook = store.tallies().get("fetched", 0) + outlook.FEWEST_FETCHES
@@ -102,14 +86,11 @@ class Job:
     def options(self) -> Options:
         return self.admission.options
 
-    def seeds(self) -> list[Seed]:
-        return all_seeds(self.store, self.plan)
-
     def start(self) -> None:
         while not self.run.started and not self.run.stopping:
             with self.run.guard(), self.store.database.exclusive():
-                self._add_seeds(self.seeds())
-                self._reconciler.review_all(self.seeds(), self.plan.recrawl)
+                self._add_seeds(seeds := all_seeds(self.store, self.plan))
+                self._reconciler.review_all(seeds, self.plan.recrawl)
                 if self.plan.recrawl and (count := self._recrawl.begin(self.plan.recrawl)) is not None:
                     self.run.notify(
                         f"recrawl={self.plan.recrawl}: {count:,} addresses will be fetched again."

@@ -5,16 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from focused import urls
-from focused.frontier.admission import TRAP, Admission, hop
-from focused.frontier.frontier import URGENT, Frontier
-from focused.frontier.paths import Paths
+from focused.frontier.admission import TRAP, hop
+from focused.frontier.frontier import URGENT
 from focused.frontier.seen_cache import SeenCache
-from focused.job.events import Events
+from focused.job.parts import Parts
 from focused.job.result import Found
 from focused.ranking.strategy import FIXED
 from focused.records import Link, Page, Queued, Ranked, Sighting, Via
 from focused.siterules.rules import RULE
-from focused.store import Store
 from focused.store.links import Entry, Known, State
 
 _RANKED_STATES = (State.QUEUED, State.WAITING, State.HELD)
@@ -23,16 +21,9 @@ _RULES_OF_THE_WAY = (RULE, "pattern", "redirects", TRAP)  # They ask less of a s
 
 
 class Outlinks:
-    def __init__(
-        self, store: Store, frontier: Frontier, admission: Admission, paths: Paths, events: Events
-    ) -> None:
-        self._links, self._visits, self._frontier, self._admission = (
-            store.links,
-            store.visits,
-            frontier,
-            admission,
-        )
-        self._paths, self._events = paths, events
+    def __init__(self, parts: Parts) -> None:
+        self._links, self._visits, self._frontier = parts.store.links, parts.store.visits, parts.frontier
+        self._admission, self._paths, self._events = parts.admission, parts.paths, parts.events
         self._seen = SeenCache()
 
     def seed(self, addresses: Iterable[str]) -> None:

@@ -9,15 +9,12 @@ from collections.abc import Iterable
 from focused.config.options import Options
 from focused.config.seeds import Seed
 from focused.config.sites import Sites
-from focused.frontier.admission import Admission
 from focused.frontier.frontier import Frontier
-from focused.frontier.paths import Paths
 from focused.frontier.politeness import RETRY_AFTER
 from focused.job import rescoring
 from focused.job.matches import forget_matches
-from focused.job.model import Model
 from focused.job.outcomes import DUPLICATE
-from focused.job.run import Run
+from focused.job.parts import Parts
 from focused.records import Reply
 from focused.store import Store
 from focused.store.links import State
@@ -31,11 +28,9 @@ _READING_KEYS = ("read", "ignore", "links", "fields", "list", "next", "detail", 
 
 
 class Reconciler:
-    def __init__(
-        self, store: Store, run: Run, model: Model, frontier: Frontier, admission: Admission, paths: Paths
-    ) -> None:
-        self._store, self._run, self._model = store, run, model
-        self._frontier, self._admission, self._paths = frontier, admission, paths
+    def __init__(self, parts: Parts) -> None:
+        self._store, self._run, self._model = parts.store, parts.run, parts.model
+        self._frontier, self._admission, self._paths = parts.frontier, parts.admission, parts.paths
 
     def review_all(self, seeds: Iterable[Seed], recrawl: str | None) -> None:
         store, options = self._store, self._admission.options

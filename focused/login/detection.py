@@ -12,7 +12,7 @@ from scrapy.http import Response, TextResponse
 
 from focused import urls
 from focused.config.access import Login
-from focused.engine.reading import READABLE, Reading, body_of
+from focused.engine.reading import READABLE, body_of, reading_of
 from focused.errors import Unreadable
 from focused.forms.html import TYPED, Control, Form, read_forms
 from focused.records import REDIRECTS, Page, Refusal, Via
@@ -132,7 +132,7 @@ class Denial(NamedTuple):
 
 class LoginDetector:
     def __init__(self, crawler: Crawler, login: Login) -> None:
-        self._reading, self._lapsed = Reading.of(crawler), login.lapsed
+        self._reading, self._lapsed = reading_of(crawler), login.lapsed
         self._login_pages: dict[str, set[str]] = {}  # the pairs of its query, by the rest of its address
         if login.url:
             self.add_login_page(login.url)

@@ -1,4 +1,4 @@
-"""The limits that an address and its depth decide alone, before any name is looked up."""
+"""The limits that an address and its path decide alone, before any name is looked up."""
 
 from __future__ import annotations
 
@@ -9,11 +9,12 @@ from typing import Protocol
 
 from focused import urls
 from focused.config.sites import Sites
-from focused.records import Refusal
+from focused.records import Page, Refusal, Step
 
 ANY_DOMAIN = "*"
 _HOSTS_CACHED = 20_000
 _DOMAINS_NAMED = 5
+_ENTRY_PAGE = 30  # characters of anchors, on a page with no other text
 _NO_SITES = Sites()
 
 
@@ -27,6 +28,19 @@ def first_refusal(limits: Iterable[Limit], url: str, depth: int) -> Refusal | No
         if refusal := limit.refusal(url, host, depth):
             return refusal
     return None
+
+
+def step_of(page: Page, on_topic: bool, is_copy: bool = False) -> Step:
+    """What a page does to the count of dropped pages in a row, which FOCUSED_TUNNEL limits."""
+    if on_topic:
+        return Step.RESET
+    is_entry_page = not page.text and len(page.listed) <= _ENTRY_PAGE
+    return Step.NEUTRAL if is_entry_page or is_copy else Step.DROPPED
+
+
+def tunnel_after(is_seed: bool, tunnel: int, step: int) -> int:
+    """The count up to and including this page. A seed's links are always followed."""
+    return 0 if step == Step.RESET or is_seed else tunnel + (step == Step.DROPPED)
 
 
 class Scope:

@@ -12,7 +12,7 @@ from scrapy.http import Response
 
 from focused import urls
 from focused.engine.context import Component, job_of, topic_of
-from focused.engine.reading import Reading
+from focused.engine.reading import reading_of
 from focused.job.job import Job
 from focused.job.result import Result
 from focused.ranking import BestFirst
@@ -37,7 +37,7 @@ class LinkPriorityMiddleware(Component):
                     rank_links(self._job, output)
                 yield output
             return
-        page = await Reading.of(self._crawler).page_or_blank(response)
+        page = await reading_of(self._crawler).page_or_blank(response)
         mentions = defaultdict(list)
         for key, mention in zip(page.link_keys, page.links, strict=True):
             mentions[key].append(mention)

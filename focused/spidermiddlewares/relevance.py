@@ -13,11 +13,11 @@ from scrapy.http import Response
 from focused import urls
 from focused.engine.context import Component, job_of, options_of, topic_of
 from focused.engine.meta import TUNNEL
-from focused.engine.reading import Reading
+from focused.engine.reading import reading_of
 from focused.job.job import Job
 from focused.job.result import Result
 from focused.records import Refusal
-from focused.scope.tunnel import step_of, tunnel_after
+from focused.scope.limits import step_of, tunnel_after
 from focused.topic.relevance import OFF_TOPIC, Judgement, judge
 
 
@@ -37,7 +37,7 @@ class RelevanceMiddleware(Component):
                     self._count(judgement.refusal(self._job.options.threshold))
                 yield output
             return
-        page, sites = await Reading.of(self._crawler).page_or_blank(response), self._options.sites
+        page, sites = await reading_of(self._crawler).page_or_blank(response), self._options.sites
         is_seed, rules = TUNNEL not in response.meta, sites.policy(urls.host(page.url))
         if is_seed and self.topic.spec.from_seeds:
             self.topic.teach(page, True)

@@ -25,7 +25,7 @@ from focused.downloadermiddlewares.base import LimitMiddleware
 from focused.downloadermiddlewares.domain import DomainLimitMiddleware
 from focused.engine.context import options_of, scope_of
 from focused.engine.internals import downloader_middlewares
-from focused.engine.reading import Reading
+from focused.engine.reading import reading_of
 from focused.errors import InputError
 from focused.job.folder import JobFolder
 from focused.job.folder.writers import open_writers
@@ -51,7 +51,7 @@ def open_job(crawler: Crawler, arguments: Mapping[str, Any]) -> Job:
     apply_topic_settings(settings, plan.spec)
     options, scrapy = options_of(crawler), ScrapyOptions.from_settings(settings)
     load_hosts(options.hosts)
-    Reading.of(crawler)
+    reading_of(crawler)
     _check_feeds(settings)
     limits = enabled_limits(crawler)
     _check_seeds(plan, scope_of(crawler), limits)

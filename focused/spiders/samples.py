@@ -18,7 +18,7 @@ from focused.addon import configure_downloads
 from focused.config.options import Options
 from focused.engine.context import Refused
 from focused.engine.meta import SAMPLE
-from focused.engine.reading import READABLE, Reading, body_of, load_reader, read_body
+from focused.engine.reading import READABLE, body_of, load_reader, read_body, reading_of
 from focused.errors import InputError, Unreadable
 from focused.extract import read_file
 from focused.network.resolver import load_hosts
@@ -42,7 +42,7 @@ async def fetch_sample(crawler: Crawler, address: str) -> tuple[Response, Page]:
             request = Request(url, meta={"verbatim_url": True, SAMPLE: named})
             response = await crawler.engine.download_async(request)
             if response.status in READABLE:
-                return response, await Reading.of(crawler).page(request, response)
+                return response, await reading_of(crawler).page(request, response)
             if not (300 <= response.status < 400 and (location := response.headers.get("Location"))):
                 raise InputError(f"the sample cannot be fetched: HTTP {response.status}", address)
             url = urls.resolve_location(location, url)

@@ -16,7 +16,7 @@ from focused import urls
 from focused.addon import configure_topic_spider
 from focused.engine.context import Refused
 from focused.engine.meta import LEASE, REFUSAL, REPLAY, ROBOTS, SAMPLE
-from focused.engine.reading import READABLE, Reading, reply_of
+from focused.engine.reading import READABLE, reading_of, reply_of
 from focused.errors import InputError, Unreadable
 from focused.frontier.frontier import Lease
 from focused.frontier.health import Fault
@@ -91,7 +91,7 @@ class TopicSpider(Spider):
             yield Result(lease, reply)
         else:
             try:
-                page = await Reading.of(self.crawler).page(request, response)
+                page = await reading_of(self.crawler).page(request, response)
             except Unreadable as error:
                 yield Result(lease, reply, refusal=Refusal("unreadable", str(error)))
             else:

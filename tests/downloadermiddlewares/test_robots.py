@@ -95,9 +95,9 @@ def test_shares_one_fetch_and_serves_a_stale_copy_while_unreachable(web, tmp_pat
     )
     assert asked(down) == ["/robots.txt"]
     for path in ("/1", "/2"):
-        failure = done.failures[down.url(path)]
-        assert (failure["error"], failure["message"]) == ("RobotsUnreachable", "robots.txt answered 503")
-    assert done.rules == {stale.url("/private"): "robots", changed.url("/private"): "robots"}
+        assert done.failures[down.url(path)]["message"].endswith("robots.txt answered 503")
+    refused = [down.url("/1"), down.url("/2"), stale.url("/private"), changed.url("/private")]
+    assert done.rules == dict.fromkeys(refused, "robots")
     assert asked(stale) == ["/robots.txt", "/", "/robots.txt", "/open"]
     assert f"read stale.uni.test 0.01 {[stale.url('/map.xml')]}" in done.output
 
