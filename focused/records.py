@@ -95,6 +95,8 @@ class Page:
     versions: str = ""  # the canonical and mobile addresses that it gives for itself, one a line
     fields: dict[str, Any] = field(default_factory=dict, hash=False)  # by its site's schema, as JSON values
     unmatched: str = ""  # the fields that found nothing and hold their default, one a line
+    kind: str | None = None  # article, list, attachment or media; None if an earlier release read it
+    markdown: str = ""  # the main content, as CommonMark with GitHub's tables
     # Worked out once, perhaps in another process. A changed copy of the page starts without them.
     _link_keys: tuple[int, ...] = field(default=(), init=False, repr=False, compare=False)
     _prints: Prints | None = field(default=None, init=False, repr=False, compare=False)
