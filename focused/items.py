@@ -28,6 +28,8 @@ class PageItem(TypedDict):
     fetched_at: str
     filename: str | None
     fields: dict[str, Any]
+    kind: str | None
+    markdown: str | None
 
 
 def item_of(stored: Stored) -> PageItem:
@@ -46,6 +48,8 @@ def item_of(stored: Stored) -> PageItem:
         fetched_at=timestamp(stored.fetched),
         filename=page.filename,
         fields=page.fields,
+        kind=page.kind,
+        markdown=page.markdown or None,
     )
 
 

@@ -21,6 +21,7 @@ from focused.web import orders, state
 from focused.web.fields import Refused
 
 PAGE_ORDERS = ("best", "latest", "uncertain")
+_WHOLE = ("text", "markdown")  # too long for a listing
 
 _EXCERPT = 400
 _EVEN_ODDS = 0.5
@@ -77,7 +78,7 @@ def pages(store: Store, order: str, limit: int, offset: int) -> dict[str, Any]:
 
 
 def _brief(stored: Stored) -> dict[str, Any]:
-    item, page = {name: value for name, value in item_of(stored).items() if name != "text"}, stored.page
+    item, page = {name: value for name, value in item_of(stored).items() if name not in _WHOLE}, stored.page
     # A list page has little but its headline and its anchors, and is judged by those.
     excerpt = f"{page.text.removeprefix(page.title)}\n{page.listed}".strip()[:_EXCERPT]
     return item | {"excerpt": excerpt, "outcome": stored.outcome, "reasons": stored.verdict.reasons}
