@@ -113,7 +113,7 @@ def _other_tables(path: Path) -> str:
         "settings": spec.settings,
         "sites": spec.sites,
     }
-    return ", ".join(f"[{name}]" for name, table in tables.items() if table)
+    return ", ".join(["require"] * bool(spec.require) + [f"[{name}]" for name in tables if tables[name]])
 
 
 def _pages_of_job(path: str) -> tuple[list[Page], list[Page]]:

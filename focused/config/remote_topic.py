@@ -36,7 +36,7 @@ SETTINGS = frozenset(
 )
 SITE_KEYS = frozenset({each.name for each in dataclasses.fields(Rules)} | {"depth", "max_pages", "max_bytes"})
 
-_TABLES = ("version", "words", "synonyms", "concepts", "samples", "settings", "sites")
+_TABLES = ("version", "require", "words", "synonyms", "concepts", "samples", "settings", "sites")
 
 
 def check_fetched(text: str, address: str) -> None:

@@ -29,7 +29,7 @@ def record_media(store: Store, topic: Topic, options: Options, source: Entry, pa
         if key in known or described.content_type.partition("/")[0] not in options.media:
             continue
         verdict = topic.judge(described)
-        if verdict.relevance >= options.threshold:
+        if verdict.relevance >= options.threshold and not topic.required.lacking(described):
             entry = Entry(
                 key, link.url, urls.host(link.url), source.depth + 1, source=source.key, seed=source.seed
             )

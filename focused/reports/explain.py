@@ -10,21 +10,16 @@ from focused.errors import printable
 from focused.frontier.frontier import URGENT
 from focused.job.folder import timestamp
 from focused.job.model import stored_strategy, stored_threshold
-from focused.ranking.strategy import FIXED
+from focused.ranking.strategy import FIXED, Strategy
 from focused.records import Verdict, Via
+from focused.reports.path import Hop, path_to
 from focused.reports.wording import RULES
 from focused.store import Store
 from focused.store.links import Entry, State
 from focused.store.pages import KEPT
-from focused.topic.relevance import OFF_TOPIC
+from focused.topic.relevance import OFF_TOPIC, shown
 
-
-@dataclass(frozen=True)
-class Hop:
-    url: str
-    anchor: str
-    via: str
-    relevance: float | None
+_NEGLIGIBLE = 0.0005
 
 
 @dataclass(frozen=True)
@@ -66,15 +61,16 @@ def explain(store: Store, entry: Entry) -> Explanation:
         and (stored.verdict.relevance < threshold) != (stored.outcome == OFF_TOPIC)
     ):
         threshold = None  # It was judged by another.
+    chain, depth = path_to(store, entry)
     return Explanation(
         url=entry.url,
         state=State(entry.state).name.lower(),
         rule=entry.rule,
         detail=entry.detail,
-        depth=entry.depth,
-        chain=_chain(store, entry),
+        depth=depth,
+        chain=chain,
         priority=entry.priority if ranked else None,
-        priority_reasons=_priority_reasons(store, entry) if ranked else [],
+        priority_reasons=priority_reasons(stored_strategy(store), entry) if ranked else [],
         place=store.links.place(entry) if entry.state == State.QUEUED else None,
         title=stored.page.title if stored else None,
         verdict=stored.verdict if stored else None,
@@ -83,21 +79,15 @@ def explain(store: Store, entry: Entry) -> Explanation:
     )
 
 
-def _priority_reasons(store: Store, entry: Entry) -> list[tuple[str, float]]:
+def priority_reasons(strategy: Strategy, entry: Entry) -> list[tuple[str, float]]:
+    """They add up to the stored priority. A strategy explains by what it knows now, which may be more."""
     if entry.evidence == FIXED:
         return [("set by a spider middleware", entry.priority)]
-    return stored_strategy(store).explain(entry.queued, entry.mention)
-
-
-def _chain(store: Store, last: Entry) -> list[Hop]:
-    hops: dict[int, Hop] = {}
-    entry: Entry | None = last
-    while entry and entry.key not in hops:
-        stored, moved = store.pages.get(entry.key), entry.moved_from is not None
-        anchor = "" if moved else entry.anchor or entry.label
-        hops[entry.key] = Hop(entry.url, anchor, entry.via, stored.verdict.relevance if stored else None)
-        entry = store.links.get(entry.moved_from if moved else entry.source)
-    return list(reversed(hops.values()))
+    reasons = strategy.explain(entry.queued, entry.mention)
+    rest = entry.priority - sum(share for _, share in reasons)
+    if abs(rest) > _NEGLIGIBLE:
+        reasons.append(("what has changed since it was ranked", rest))
+    return sorted(reasons, key=lambda reason: -abs(reason[1]))
 
 
 def lines(explanation: Explanation) -> list[str]:
@@ -105,7 +95,7 @@ def lines(explanation: Explanation) -> list[str]:
 
 
 def verdict_lines(verdict: Verdict, threshold: float | None) -> Iterator[str]:
-    yield f"Relevance: {verdict.relevance:.2f}" + (
+    yield f"Relevance: {shown(verdict.relevance, threshold)}" + (
         "" if threshold is None else f" (the threshold is {threshold:g})"
     )
     words = ", ".join(f"{word} {weight:+.2f}" for word, weight in verdict.reasons)
@@ -123,10 +113,11 @@ def _lines(it: Explanation) -> Iterator[str]:
         yield f"Priority: {it.priority:.3f}"
         yield from (f"  {share:+.3f}  {reason}" for reason, share in it.priority_reasons)
     yield f"Depth: {it.depth}"
-    yield "Path of its best anchors:" if len(it.chain) > 1 else "Path:"
+    yield "Path:"
     for hop in it.chain:
         how = f"“{hop.anchor}”" if hop.anchor else hop.via
-        yield f"  {how} → {hop.url}" + ("" if hop.relevance is None else f" (relevance {hop.relevance:.2f})")
+        relevance = "" if hop.relevance is None else f" (relevance {shown(hop.relevance, it.threshold)})"
+        yield f"  {how} → {hop.url}{relevance}"
 
 
 def _headline(it: Explanation) -> str:

@@ -79,6 +79,17 @@ class Visits(Queries):
         for batch in self.batches():
             yield from ((visit.key, visit.relevance, visit.targets) for visit in batch)
 
+    def leading_to(self, key: int, depth: int) -> list[Visit]:
+        """The visits within `depth` that link or redirect to `key`, the deepest first. It reads them all."""
+        fields, packed = ", ".join(f"visits.{name}" for name in Visit._fields), pack([key])
+        rows = self._db.stream(
+            f"SELECT links.depth, {fields} FROM visits CROSS JOIN links "
+            "WHERE links.key = visits.key AND links.depth <= ?",
+            depth,
+        )
+        found = sorted((row for row in rows if packed in row[-1]), key=lambda row: -row[0])
+        return [visit for row in found if key in (visit := Visit._make(row[1:])).target_keys]
+
     def due(self, now: float) -> list[int]:
         sql = "SELECT key FROM visits WHERE due IS NOT NULL AND due <= ? ORDER BY due LIMIT ?"
         return [key for (key,) in self._db.rows(sql, now, _BATCH)]

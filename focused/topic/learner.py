@@ -47,6 +47,10 @@ class Learner:
         if not relevant or len(self._labelled) <= EAGER_SAMPLES or self._untrained >= BATCH:
             self._models = None
 
+    def forget(self, bag: Bag) -> None:
+        self.memory.forget(bag)
+        self._labelled, self._models = self._label(), None
+
     def note_growth(self) -> None:
         if self.has_samples and self.memory.background.seen > self._trained_at * GROWTH:
             self._models = None

@@ -26,9 +26,12 @@ class Memory:
 
     def teach(self, bag: Bag, relevant: bool) -> None:
         """A page taught again takes its latest label."""
+        self.forget(bag)
+        self.taught[relevant] = (*self.taught[relevant], bag)[-MOST_TAUGHT:]
+
+    def forget(self, bag: Bag) -> None:
         for side, bags in self.taught.items():
-            others = tuple(held for held in bags if held.mark != bag.mark)
-            self.taught[side] = (*others, bag)[-MOST_TAUGHT:] if side == relevant else others
+            self.taught[side] = tuple(held for held in bags if held.mark != bag.mark)
 
     def dump(self) -> bytes:
         packed = self._pack(self.background.bags, self.taught[True], self.taught[False])

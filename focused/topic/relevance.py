@@ -11,6 +11,8 @@ from focused.topic.topic import Topic
 
 OFF_TOPIC = "off-topic"
 
+_LACKS = "has none of the required words "
+
 
 class Judgement(NamedTuple):
     verdict: Verdict
@@ -22,7 +24,11 @@ class Judgement(NamedTuple):
             return None
         if self.ruling:
             return Refusal(RULE, self.ruling)
-        return Refusal(OFF_TOPIC, f"relevance {relevance:.2f} is below FOCUSED_THRESHOLD={threshold:g}")
+        if (reason := decision(self.verdict)).startswith(_LACKS):
+            return Refusal(OFF_TOPIC, reason)
+        return Refusal(
+            OFF_TOPIC, f"relevance {shown(relevance, threshold)} is below FOCUSED_THRESHOLD={threshold:g}"
+        )
 
 
 def judge(page: Page, topic: Topic, rules: Rules, mark: bool | None = None, fresh: bool = False) -> Judgement:
@@ -31,12 +37,30 @@ def judge(page: Page, topic: Topic, rules: Rules, mark: bool | None = None, fres
         return marked(mark)
     if ruling := rule_on(page, rules, topic.spec.by_rules):
         return Judgement(decided(*ruling), ruling.reason)
-    return Judgement(topic.observe(page) if fresh else topic.judge(page))
+    verdict = topic.observe(page) if fresh else topic.judge(page)
+    if group := topic.required.lacking(page):
+        verdict = decided(0.0, _LACKS + ", ".join(group), verdict)
+    return Judgement(verdict)
 
 
 def marked(relevant: bool) -> Judgement:
     return Judgement(decided(relevant, "marked by the user"))
 
 
-def decided(relevance: float, reason: str) -> Verdict:
-    return Verdict(float(relevance), ((f"({reason})", float(relevance or -1)),))
+def decided(relevance: float, reason: str, overruled: Verdict | None = None) -> Verdict:
+    """A verdict that the topic's words did not reach. Those of the one that it overrules are still listed."""
+    words = overruled.reasons if overruled else ()
+    return Verdict(float(relevance), ((f"({reason})", float(relevance or -1)), *words))
+
+
+def decision(verdict: Verdict) -> str:
+    """The reason that was given to `decided`, or empty."""
+    first = verdict.reasons[0][0] if verdict.reasons else ""
+    return first[1:-1] if first.startswith("(") and first.endswith(")") else ""
+
+
+def shown(relevance: float, threshold: float | None) -> str:
+    """With two decimals, or as many as it takes to stay on its side of the threshold."""
+    cut = threshold or 0.0
+    spellings = (f"{relevance:.{places}f}" for places in range(2, 18))
+    return next((each for each in spellings if (float(each) < cut) == (relevance < cut)), repr(relevance))

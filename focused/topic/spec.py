@@ -18,7 +18,7 @@ from focused.errors import InputError
 from focused.siterules.rules import says_what_is_wanted
 from focused.text.decode import read_text_file
 from focused.text.phrases import parts
-from focused.topic import syntax
+from focused.topic import syntax, wordlist
 from focused.values import BadValue, under
 
 T = TypeVar("T")
@@ -28,7 +28,17 @@ VERSION = 1
 DEFAULT_WEIGHT = 1.0
 DEFAULT_CLOSENESS = 0.5  # of a concept's word to the concept
 _HEAVIEST = 1e6
-_TABLES = ("version", "words", "synonyms", "concepts", "samples", "categories", "settings", "sites")
+_TABLES = (
+    "version",
+    "require",
+    "words",
+    "synonyms",
+    "concepts",
+    "samples",
+    "categories",
+    "settings",
+    "sites",
+)
 _NO_POSITIVE_WORD = "no guide word has a positive weight, so no page could be kept"
 
 
@@ -46,6 +56,7 @@ class TopicSpec:
     source: Path | None = None
     text: str = ""
     lines: Mapping[syntax.Keys, int] = field(default_factory=dict, repr=False, compare=False)
+    require: tuple[tuple[str, ...], ...] = ()  # a page needs a word of each group
 
     @property
     def stated(self) -> bool:
@@ -104,15 +115,24 @@ def parse_spec(text: str, source: Path | None = None, base: Path = Path()) -> To
 def parse_words(text: str) -> dict[str, float]:
     """Read `招生:3,录取`, as typed on a command line."""
     words = {}
-    for entry in filter(str.strip, re.split(r"[,，、;；\n]", text)):
-        word, *weight = (part.strip() for part in re.split("[:：=＝]", entry, maxsplit=1))
+    for entry in wordlist.entries(text):
+        word, *weight = (part.strip() for part in wordlist.COLON.split(entry, maxsplit=1))
         try:
-            words[_word(word.strip("\"'“”‘’"))] = _weight(weight[0]) if weight else DEFAULT_WEIGHT
+            words[_word(word.strip(wordlist.QUOTES))] = _weight(weight[0]) if weight else DEFAULT_WEIGHT
         except ValueError as error:
             raise InputError(f"in {entry.strip()!r}: {error}; write words as 招生:3,录取", "words") from None
     if not words:
         raise InputError("no guide word is given; write them as 招生:3,录取", "words")
     return words
+
+
+def words_as_text(words: Any) -> str:
+    """A list of guide words, or a dict of them with weights, as `parse_words` reads it back."""
+    try:
+        weights = _weighted(dict(words) if isinstance(words, Mapping) else words, _weight, DEFAULT_WEIGHT)
+    except ValueError as error:
+        raise InputError(str(error), "words") from None
+    return ",".join(f"{wordlist.as_entry(word)}:{weight:g}" for word, weight in weights.items())
 
 
 def dump_words(words: Mapping[str, float]) -> str:
@@ -131,6 +151,9 @@ def _fill(blank: TopicSpec, tables: dict[str, Any], base: Path) -> TopicSpec:
 
     under("version", _version, tables.get("version", VERSION))
     _only(tables, _TABLES)
+    for name in ("words", "settings"):
+        if isinstance(tables.get(name), dict) and isinstance(tables[name].get("require"), list):
+            raise BadValue((name, "require"), "move this line to the top of the file, above every [table]")
     spec = dataclasses.replace(
         blank,
         words=table("words", partial(_weighted, reader=_weight, default=DEFAULT_WEIGHT)),
@@ -139,8 +162,13 @@ def _fill(blank: TopicSpec, tables: dict[str, Any], base: Path) -> TopicSpec:
         categories=table("categories", partial(_categories, base=base)),
         settings=table("settings", _table),
         sites=table("sites", _table),
+        require=under("require", _groups, tables.get("require", [])),
         **table("samples", partial(_samples, base=base)),
     )
+    has_samples = spec.relevant or spec.categories or spec.seeds
+    if spec.require and not has_samples and not any(weight > 0 for weight in spec.words.values()):
+        required = {word: DEFAULT_WEIGHT for group in spec.require for word in group}
+        spec = dataclasses.replace(spec, words=required | dict(spec.words))
     if "words" in tables and not spec.stated and not spec.seeds:
         raise BadValue(("words",), _NO_POSITIVE_WORD)
     return spec
@@ -161,7 +189,11 @@ def _only(table: dict[str, Any], known: tuple[str, ...]) -> None:
     for key, value in table.items():
         if key in known:
             continue
-        if known is _TABLES and not isinstance(value, dict | list) and not key.startswith(("ver", "wor")):
+        if (
+            known is _TABLES
+            and not isinstance(value, dict | list)
+            and not key.startswith(("ver", "wor", "req"))
+        ):
             home = "settings" if key.isupper() and key.isascii() else "words"
             raise BadValue((key,), f"stands outside any table; put a line [{home}] above it")
         raise BadValue((key,), f"unknown name; {values.suggest(key.lower(), known)}")
@@ -193,6 +225,14 @@ def _weighted(value: Any, reader: Callable[[Any], float], default: float) -> dic
     if isinstance(value, dict):
         return _by_word(value, reader)
     return dict.fromkeys(values.many(_word)(value), default)
+
+
+def _groups(value: Any) -> tuple[tuple[str, ...], ...]:
+    if not isinstance(value, list) or not all(isinstance(group, list) and group for group in value):
+        raise ValueError(
+            'expected groups of words: [["教授", "导师"]] asks for either, [["教授"], ["导师"]] for both'
+        )
+    return tuple(map(values.many(_word), value))
 
 
 def _concept(value: Any) -> dict[str, float]:

@@ -27,6 +27,7 @@ CANDIDATES = 10  # looked up for each word asked for
 
 # Of jieba's parts of speech: adverbs, numerals, measures, pronouns, times, directions and particles.
 _EMPTY_TAGS = ("d", "m", "q", "r", "t", "f", "p", "c", "u")
+_UNITS = ("年度", "学年", "年级", "年份", "月份")  # After a number, as is any one character.
 
 Gram = tuple[str, ...]
 
@@ -51,9 +52,14 @@ def suggest_words(relevant: Iterable[Page], others: Iterable[Page] = (), count: 
     scores = {gram: wanted.stress[gram] * _contrast(gram, wanted, unwanted) for gram in _candidates(wanted)}
     best = sorted((gram for gram in scores if scores[gram] > 0), key=lambda gram: (-scores[gram], gram))
     best = best[: max(count, 30) * CANDIDATES]
-    rarity = _rarity({_written(gram) for gram in best} | {word for gram in best for word in gram})
+    words = {_written(gram) for gram in best} | {word for gram in best for word in gram}
+    empty = {word for word, _, tag in _table("dict.txt", words) if tag.startswith(_EMPTY_TAGS)}
+    rarity = _rarity(words) | dict.fromkeys(empty, 0.0)
     for gram in best:
-        scores[gram] *= rarity.get(_written(gram), max(rarity.get(word, 1.0) for word in gram))
+        # A phrase that starts or ends with a measure, a pronoun or the like was cut out of a longer one.
+        is_fragment = len(gram) > 1 and not empty.isdisjoint((gram[0], gram[-1]))
+        rarest = 0.0 if is_fragment else max(rarity.get(word, 1.0) for word in gram)
+        scores[gram] *= rarity.get(_written(gram), rarest)
     best = sorted((gram for gram in best if scores[gram] > 0), key=lambda gram: -scores[gram])
     chosen = list(islice(_distinct(best, wanted), count))
     top = max((scores[gram] for gram in chosen), default=1)
@@ -65,9 +71,12 @@ def _grams(text: str) -> Iterator[Gram]:
     """Each word, and each few words that stand together with no punctuation or stop word between."""
     for clause in clauses(fold(text)):
         recent: Gram = ()
+        after_number = False
         for run in runs(clause):
             for word in segmenter().cut(run) if is_han(run[0]) else [run]:
-                if word in STOP_WORDS or word[0].isdigit():
+                is_unit = after_number and (len(word) == 1 or word in _UNITS)
+                after_number = word[0].isdigit()
+                if word in STOP_WORDS or after_number or is_unit:
                     recent = ()
                     continue
                 recent = (*recent, singular(word))[-LONGEST_PHRASE:]
@@ -107,7 +116,7 @@ def _rarity(words: Container[str]) -> dict[str, float]:
     rarity = {}
     for word, idf, *_ in _table("analyse/idf.txt", words):
         rarity[word] = min(max((float(idf) - COMMON_IDF) / (RARE_IDF - COMMON_IDF), 0), 1) ** 2
-    return rarity | {word: 0.0 for word, _, tag in _table("dict.txt", words) if tag.startswith(_EMPTY_TAGS)}
+    return rarity
 
 
 def _table(name: str, words: Container[str]) -> Iterator[list[str]]:

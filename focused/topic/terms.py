@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from focused.text.fold import relatives
@@ -35,6 +35,12 @@ def terms(spec: TopicSpec) -> list[Term]:
         phrases = tuple((Phrase(form), near) for form, near in ({key: 1.0} | forms).items())
         found += [Term(word, weight, phrases)] if weight else []
     return found
+
+
+def phrases_for(words: Iterable[str], spec: TopicSpec) -> list[Phrase]:
+    """These words, and whatever else stands for them in the topic."""
+    neighbours = _neighbours(spec)
+    return [Phrase(form) for word in words for form in _forms(_key(word), spec, neighbours)]
 
 
 def _key(word: str) -> str:

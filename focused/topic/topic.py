@@ -19,6 +19,7 @@ from focused.topic.bags import Bag, bag_of
 from focused.topic.guide import Guide
 from focused.topic.learner import Learner, Models
 from focused.topic.memory import Memory
+from focused.topic.required import Required
 from focused.topic.samples import read_samples
 from focused.topic.spec import TopicSpec
 from focused.topic.terms import terms
@@ -39,6 +40,7 @@ class Topic:
     def __init__(self, spec: TopicSpec) -> None:
         self.spec = spec
         self._guide = Guide(terms(spec))
+        self.required = Required(spec)
         self._samples = read_samples(spec)
         self.fingerprint = _fingerprint(spec, self._samples.digest)
         self._promise = lru_cache(maxsize=CACHED_TEXTS)(self._compute_promise)
@@ -70,6 +72,10 @@ class Topic:
     def teach(self, page: Page, relevant: bool) -> None:
         """Add a sample. The page itself is judged as taught from now on."""
         self._learner.teach(bag_of(page), relevant)
+
+    def forget(self, page: Page) -> None:
+        """Take back what `teach` was told of this page."""
+        self._learner.forget(bag_of(page))
 
     def promise(self, text: str) -> float:
         """What an anchor, its context or an address's path says for the topic, from -1 to 1."""
@@ -138,4 +144,6 @@ def _fingerprint(spec: TopicSpec, samples: str) -> str:
         "samples": samples,
         "seeds": spec.from_seeds,
     }
+    if spec.require:  # Without it, the fingerprint stays what earlier releases stored.
+        stated["require"] = sorted(map(sorted, spec.require))
     return hashlib.sha256(json.dumps(stated, sort_keys=True).encode()).hexdigest()[:16]

@@ -13,7 +13,7 @@ from focused.job.control import ordered
 from focused.job.folder import JobFolder
 from focused.job.model import stored_strategy, stored_threshold
 from focused.job.status import Status, queued
-from focused.reports.explain import explain
+from focused.reports.explain import explain, priority_reasons
 from focused.store import Store, views
 from focused.store.pages import KEPT, Stored
 from focused.topic.relevance import OFF_TOPIC
@@ -55,7 +55,7 @@ def frontier(store: Store, limit: int) -> dict[str, Any]:
                 "via": entry.via,
                 "depth": entry.depth,
                 "priority": entry.priority if ranked else None,
-                "reasons": strategy.explain(entry.queued, entry.mention) if ranked else [],
+                "reasons": priority_reasons(strategy, entry) if ranked else [],
             }
         )
     return {"total": queued(store.tallies()), "links": links}

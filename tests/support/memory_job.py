@@ -35,6 +35,10 @@ class MemoryJob:
         """Lease the next link, which must be `path`, and return its result, judged and ranked."""
         lease = self.job.lease()
         assert lease.url == SITE + path
+        return self.answer(lease, on_topic, links)
+
+    def answer(self, lease, on_topic, links):
+        path = lease.url.removeprefix(SITE)
         pairs = [(link, "详情") if isinstance(link, str) else link for link in links]
         title = "招生录取公告" if on_topic else "校园生活提示"
         mentions = tuple(Link(SITE + href, anchor) for href, anchor in pairs)

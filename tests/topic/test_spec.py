@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from focused.errors import InputError
 from focused.topic import TopicSpec, dump_words, load_spec, parse_spec, parse_words
+from focused.topic.spec import words_as_text
 
 WORDS = st.dictionaries(
     st.from_regex(r"[招生录取學a-zA-Z]{1,4}( [a-z]{1,3})?", fullmatch=True),
@@ -146,6 +147,9 @@ def test_other_words_replace_the_files_and_keep_its_settings():
         ('[categories]\ndirectory = "."\nwanted = ["job"]', 3, "did you mean jobs?"),
         ("[sites.uni.test.fields]", 1, "put the domain in quotes"),
         ("settings = 3", 1, "expected a table"),
+        ('require = ["教授", "导师"]', 1, "for both"),
+        ('require = "教授"', 1, "groups of words"),
+        ('[words]\n招生 = 1\nrequire = [["教授"]]', 3, "top of the file"),
         ("version = 2\n[future]", 1, "upgrade"),
     ],
 )
@@ -166,7 +170,27 @@ def test_reads_words_from_a_command_line():
     }
 
 
-@pytest.mark.parametrize("text", ["", " , ", "招生:", "招生:高", ":3", "招生:3 录取:2", "招生:inf"])
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("招生 复试", {"招生": 1, "复试": 1}),
+        ("招生\u3000复试\t2026级,录取", {"招生": 1, "复试": 1, "2026级": 1, "录取": 1}),
+        ("招生:3 复试 ： 2 广告:-1", {"招生": 3, "复试": 2, "广告": -1}),
+        ("招生 3 复试 2 MBA", {"招生": 3, "复试": 2, "MBA": 1}),
+        ("neural network", {"neural network": 1}),
+        ("neural network:3 deep learning", {"neural network": 3, "deep learning": 1}),
+        ("MBA 招生 neural network", {"MBA": 1, "招生": 1, "neural network": 1}),
+        ("AI 芯片,半导体", {"AI 芯片": 1, "半导体": 1}),
+        ("“AI 芯片” 半导体", {"AI 芯片": 1, "半导体": 1}),
+        ('"office hours" tutor', {"office hours": 1, "tutor": 1}),
+        ("master's degree", {"master's degree": 1}),
+    ],
+)
+def test_spaces_separate_words_where_people_mean_them_to(text, words):
+    assert parse_words(text) == words == parse_words(words_as_text(words))
+
+
+@pytest.mark.parametrize("text", ["", " , ", "招生:", "招生:高", ":3", "招生:3:2", "招生:inf"])
 def test_refuses_words_that_cannot_be_read(text):
     with pytest.raises(InputError, match="招生:3,录取"):
         parse_words(text)

@@ -25,3 +25,9 @@ def test_a_phrase_replaces_words_that_only_stand_in_it():
 
 def test_no_text_suggests_nothing():
     assert suggest_words([]) == suggest_words([Page("")]) == {}
+
+
+def test_no_fragment_of_a_longer_phrase_is_suggested():
+    text = "2026年硕士研究生招生，2025级本科生选课，各培养单位复试。" * 3
+    words = suggest_words([Page("", text=f"{text}{number}") for number in range(5)])
+    assert "硕士研究生" in words and not [word for word in words if word[0] in "年级各"]

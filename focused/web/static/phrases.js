@@ -27,6 +27,8 @@ export const PHRASES = [
   [/^results from the links of another page that links here$/, "另一来源页面上链接的收获"],
   [/^results from anchors that end alike$/, "结尾相同的锚文本的收获"],
   [/^exploring: .*$/, "探索：未抓过的主机，收获少时还有靠近种子的链接"],
+  [/^what has changed since it was ranked$/, "排序之后发生的变化"],
+  [/^\(?has none of the required words (.+?)\)?$/, "不含必需词：$1"],
   [/^depth (\d+)$/, "深度 $1"],
   [/^\(marked by the user\)$/, "（用户标注）"],
 
