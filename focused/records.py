@@ -92,6 +92,11 @@ class Page:
     encoding: str | None = None
     links: tuple[Link, ...] = ()  # an address may come more than once, with different anchors
     nofollow: bool = False
+    noindex: bool = (
+        False  # This and the next are set by the crawl, which knows its own names and the headers.
+    )
+    noarchive: bool = False
+    robots_tags: str = ""  # the meta tags that may speak to a robot, as `name: content`, one a line
     versions: str = ""  # the canonical and mobile addresses that it gives for itself, one a line
     fields: dict[str, Any] = field(default_factory=dict, hash=False)  # by its site's schema, as JSON values
     unmatched: str = ""  # the fields that found nothing and hold their default, one a line

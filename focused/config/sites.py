@@ -45,6 +45,7 @@ class Site(Rules, Access):
     max_bytes: int | None = option(None, values.size)
     hours: tuple[tuple[int, int], ...] = option((), values.many(_hours))
     revisit: float | None = option(None, values.duration)
+    robots_tags: bool = option(True, values.flag)
     verify_tls: bool = option(True, values.flag)
     proxy: str | None = option(None, proxies.address)
     render: str | None = option(None, render_mode)

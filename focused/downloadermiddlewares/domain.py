@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+from scrapy import Request
+
 from focused.downloadermiddlewares.base import LimitMiddleware
+from focused.engine.context import may_leave_domains
 from focused.records import Refusal
 
 
@@ -11,3 +14,7 @@ class DomainLimitMiddleware(LimitMiddleware):
 
     def refusal(self, url: str, host: str, depth: int) -> Refusal | None:
         return self.scope.domain_refusal(host)
+
+    def process_request(self, request: Request) -> None:
+        if not may_leave_domains(self.crawler, request):
+            super().process_request(request)

@@ -9,7 +9,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
-from focused.engine.context import options_of, refuse
+from focused.engine.context import is_file_request, options_of, refuse
 from focused.engine.meta import LEASE, REFUSAL, ROBOTS, SAMPLE
 from focused.engine.reading import READABLE, reading_of
 from focused.errors import Unreadable
@@ -27,7 +27,11 @@ class LanguageLimitMiddleware:
         return cls(crawler, languages)
 
     async def process_response(self, request: Request, response: Response) -> Response:
-        if response.status not in READABLE or request.meta.keys() & {ROBOTS, SAMPLE}:
+        if (
+            response.status not in READABLE
+            or request.meta.keys() & {ROBOTS, SAMPLE}
+            or is_file_request(request)
+        ):
             return response
         try:
             language = (await reading_of(self._crawler).page(request, response)).language

@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import CannotResolveHostError, NotConfigured
 from scrapy.http import Response
 
-from focused.engine.context import host_of, options_of, refuse
+from focused.engine.context import host_of, is_file_request, options_of, refuse
 from focused.engine.internals import LocalCache
 from focused.engine.meta import LEASE, REFUSAL, ROBOTS, SAMPLE
 from focused.engine.reading import READABLE, reading_of
@@ -37,7 +37,11 @@ class RegionLimitMiddleware:
         return cls(crawler)
 
     async def process_response(self, request: Request, response: Response) -> Response:
-        if response.status not in READABLE or request.meta.keys() & {ROBOTS, SAMPLE}:
+        if (
+            response.status not in READABLE
+            or request.meta.keys() & {ROBOTS, SAMPLE}
+            or is_file_request(request)
+        ):
             return response
         try:
             page = await reading_of(self._crawler).page(request, response)

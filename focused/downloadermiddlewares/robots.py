@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections import OrderedDict
+from dataclasses import replace
 from time import monotonic
 from typing import NamedTuple, Self
 from urllib.parse import urljoin
@@ -16,7 +17,15 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from focused import urls
-from focused.engine.context import Refused, another_try, host_of, refuse, scrapy_retries
+from focused.engine.context import (
+    Refused,
+    another_try,
+    host_of,
+    may_leave_domains,
+    refuse,
+    robot_names,
+    scrapy_retries,
+)
 from focused.engine.internals import hold_slot_delay
 from focused.engine.meta import CHOSEN_PROXY, ROBOTS, SAMPLE, robots_read
 from focused.engine.subrequests import Delivered
@@ -69,7 +78,7 @@ class RobotsCache:
     def put(self, origin: str, rules: Robots, expires: float) -> None:
         if origin in self._copies:
             self._drop(origin)
-        self._copies[origin] = _Copy(Robots(rules.rules, rules.delay), expires)
+        self._copies[origin] = _Copy(replace(rules, sitemaps=()), expires)
         self._rules += len(rules.rules)
         if rules.delay:
             self._delays.setdefault(urls.host(origin), {})[origin] = rules.delay
@@ -96,7 +105,6 @@ class RobotsMiddleware:
 
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
-        self.agent = crawler.settings.get("ROBOTSTXT_USER_AGENT") or robots.TOKEN
         self._cache = RobotsCache()
         self._reading: dict[str, asyncio.Task[Robots]] = {}
         # Receivers run in the order connected: this one after AutoThrottle's, and before a scheduler's.
@@ -112,7 +120,8 @@ class RobotsMiddleware:
     async def process_request(self, request: Request) -> None:
         if request.meta.get(ROBOTS) or request.meta.get("dont_obey_robotstxt") or host_of(request) is None:
             return
-        origin = urls.origin(request.url).lower()
+        # The rules depend on the names, which a request's own User-Agent may change.
+        origin = f"{urls.origin(request.url).lower()}/{','.join(robot_names(self.crawler, request))}"
         copy = self._cache.get(origin)
         rules = copy.robots if copy and monotonic() < copy.expires else await self._wait_for(origin, request)
         if refusal := rules.refusal(request.url):
@@ -142,7 +151,7 @@ class RobotsMiddleware:
 
     async def _read(self, origin: str, page: Request) -> Robots:
         try:
-            rules = await self._fetch(origin, page)
+            rules = await self._fetch(page)
         except RobotsUnreachable:
             stale = self._cache.get(origin)
             if not stale:
@@ -162,29 +171,34 @@ class RobotsMiddleware:
             self._hold_delay(page)
         return rules
 
-    async def _fetch(self, origin: str, page: Request) -> Robots:
-        """A file that no redirect within the limits leads to is unavailable, as after a 404."""
+    async def _fetch(self, page: Request) -> Robots:
+        """A file that no redirect leads to is unavailable, as after a 404."""
         url: str | None = urljoin(page.url, "/robots.txt")  # with any user and password that the page has
         for hop in range(MAX_REDIRECTS + 1):
             if url is None:
                 break
             try:
-                response = await self._download(url, page)
+                response = await self._download(url, page, redirected=hop > 0)
             except IgnoreRequest as refused:
                 if not hop:
                     raise
-                logger.info("%s/robots.txt redirects to %s, which is not followed (%s)", origin, url, refused)
-                break
+                cause = f"robots.txt redirects to {urls.origin(url)}, which is not followed ({refused})"
+                logger.info("%s: %s", urls.origin(page.url), cause)
+                return Robots() if _leads_away(url, page) else Robots(unread=cause)
+            except RobotsUnreachable:
+                if _leads_away(url, page):
+                    break
+                raise
             if is_passing_fault(response.status):
                 wait = response.headers.get("Retry-After")
                 raise RobotsUnreachable(None, response.status, wait.decode("latin-1") if wait else None)
             if 200 <= response.status < 300:
-                return robots.parse(response.body, self.agent, url)
+                return robots.parse(response.body, robot_names(self.crawler, page), url)
             location = response.headers.get("Location") if response.status in REDIRECTS else None
             url = urls.resolve_location(location, url) if location else None
         return Robots()
 
-    async def _download(self, url: str, page: Request) -> Response:
+    async def _download(self, url: str, page: Request, redirected: bool) -> Response:
         meta = {key: page.meta[key] for key in _INHERITED_META if key in page.meta}
         if urls.host(url) != host_of(page):
             meta = {
@@ -194,7 +208,10 @@ class RobotsMiddleware:
             (ROBOTS, "dont_obey_robotstxt", "dont_redirect", "dont_retry", "verbatim_url"), True
         )
         meta["download_maxsize"] = MAX_DOWNLOAD
+        meta["allow_offsite"] = redirected or may_leave_domains(self.crawler, page)  # section 2.3.1.2
         request = Request(url, meta=meta, callback=NO_CALLBACK)
+        if agent := page.headers.get("User-Agent"):
+            request.headers["User-Agent"] = agent
         if "proxy" in meta and (credentials := page.headers.get("Proxy-Authorization")):
             request.headers["Proxy-Authorization"] = credentials
         try:
@@ -209,3 +226,8 @@ class RobotsMiddleware:
     def _hold_delay(self, request: Request) -> None:
         if delay := self._cache.delay(host_of(request) or ""):
             hold_slot_delay(self.crawler, request, delay)
+
+
+def _leads_away(target: str, page: Request) -> bool:
+    """Many sites answer any missing file with a redirect to another host's page, which holds no rules."""
+    return urls.host(target) != host_of(page) and urls.suffix(target) != "txt"

@@ -11,15 +11,17 @@ from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares.retry import get_retry_request
 from scrapy.exceptions import IgnoreRequest, NotConfigured
+from scrapy.http.request import NO_CALLBACK
 
 from focused import urls
 from focused.config.options import Options
 from focused.config.plan import read_spec
-from focused.engine.internals import urlparse_cached
-from focused.engine.meta import ROBOTS, SAMPLE
+from focused.engine.internals import DefaultSpider, urlparse_cached
+from focused.engine.meta import LEASE, ROBOTS, SAMPLE, SUBREQUEST
 from focused.errors import InputError
 from focused.job.job import Job
 from focused.records import Refusal
+from focused.scope import robots
 from focused.scope.limits import Scope
 from focused.topic import Topic
 
@@ -53,6 +55,24 @@ def host_of(request: Request) -> str | None:
     """The host that the request goes to, or None for such as `data:` and `file:`."""
     parts = urlparse_cached(request)
     return (parts.hostname or "") if parts.scheme in _NETWORK_SCHEMES else None
+
+
+def is_file_request(request: Request) -> bool:
+    """Whether it is the download of a media pipeline, or of another component that is not the suite's."""
+    return request.callback is NO_CALLBACK and not request.meta.keys() & {ROBOTS, SUBREQUEST}
+
+
+def may_leave_domains(crawler: Crawler, request: Request) -> bool:
+    """`allow_offsite` lifts the domain limit. Scrapy's other exemptions lift it unless the user stated it."""
+    meta = request.meta
+    if meta.get("allow_offsite"):
+        return True
+    if LEASE in meta or options_of(crawler).domains:
+        return False
+    if is_file_request(request) or type(crawler.spider) is DefaultSpider:  # that of `fetch` and `shell`
+        return True
+    # The redirects of start requests and of retries inherit dont_filter, though nobody chose their target.
+    return request.dont_filter and not meta.get("redirect_times") and SUBREQUEST not in meta
 
 
 def per_crawler(make: Callable[[Crawler], T]) -> Callable[[Crawler], T]:
@@ -115,6 +135,26 @@ def options_of(crawler: Crawler) -> Options:
     return Options.from_settings(crawler.settings)
 
 
+def robot_names(crawler: Crawler, request: Request) -> tuple[str, ...]:
+    """The names under which a site's rules for robots apply to this request."""
+    stated, sent = _user_agents(crawler)
+    if stated:
+        return (stated,)
+    own = request.headers.get(b"User-Agent")
+    return robots.names_in(own.decode("latin-1") if own else sent)
+
+
+@per_crawler
+def _user_agents(crawler: Crawler) -> tuple[str | None, str]:
+    """ROBOTSTXT_USER_AGENT, and the header that Scrapy gives a request which has none."""
+    settings = crawler.settings
+    headers = {
+        str(name).lower(): value for name, value in settings.getdict("DEFAULT_REQUEST_HEADERS").items()
+    }
+    sent = headers.get("user-agent") or getattr(crawler.spider, "user_agent", None) or settings["USER_AGENT"]
+    return settings["ROBOTSTXT_USER_AGENT"], str(sent or "")
+
+
 @per_crawler
 def scope_of(crawler: Crawler) -> Scope:
     options = options_of(crawler)
@@ -147,17 +187,22 @@ def _learn_seeds(crawler: Crawler, scope: Scope) -> None:
     def opened(spider: Spider) -> None:
         if job_of(crawler):
             return
-        crawler.signals.connect(scheduled, signals.request_scheduled, weak=False)
+        # `scrapy shell` opens its spider without starting a crawl, and the user names each request.
+        crawler.signals.connect(
+            scheduled if crawler.crawling else named, signals.request_scheduled, weak=False
+        )
         domains = filter(None, getattr(spider, "allowed_domains", None) or ())
         for address in (*(f"http://{domain}/" for domain in domains), *getattr(spider, "start_urls", ())):
             if url := urls.resolve(address):
                 scope.add_seed(url)
 
     def scheduled(request: Request) -> None:
-        # A redirect inherits the mark, and so does a link whose spider passes its meta on.
-        meta = request.meta
-        inherited = meta.get("redirect_times") or meta.get("depth")
-        if meta.get("is_start_request") and not inherited and host_of(request):
+        if request.meta.get("is_start_request"):
+            named(request)
+
+    def named(request: Request) -> None:
+        # A redirect inherits a start request's mark, and so does a link whose spider passes its meta on.
+        if not (request.meta.get("redirect_times") or request.meta.get("depth")) and host_of(request):
             scope.add_seed(request.url)
 
     crawler.signals.connect(opened, signals.spider_opened, weak=False)

@@ -18,6 +18,7 @@ from scrapy.utils.conf import build_component_list
 from scrapy.utils.datatypes import LocalCache as LocalCache
 from scrapy.utils.httpobj import urlparse_cached as urlparse_cached
 from scrapy.utils.misc import load_object as load_object
+from scrapy.utils.spider import DefaultSpider as DefaultSpider
 from tldextract import TLDExtract
 from twisted.internet.address import IPv4Address, IPv6Address
 

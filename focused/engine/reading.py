@@ -14,6 +14,7 @@ from scrapy.http import Headers, Response
 from focused import urls
 from focused.config.sites import Sites
 from focused.engine.context import options_of, per_crawler
+from focused.engine.headers import with_refresh, with_robots_tags
 from focused.engine.internals import load_object
 from focused.errors import InputError, Unreadable
 from focused.extract import Extractor, Reader
@@ -42,8 +43,9 @@ def load_reader(extractors: Iterable[Any]) -> Reader:
 
 
 class Reading:
-    def __init__(self, reader: Reader, sites: Sites) -> None:
-        self._reader, self._sites = reader, sites
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler, options = crawler, options_of(crawler)
+        self._reader, self._sites = load_reader(options.extractors), options.sites
         self._sandbox: Sandbox | None = None
         self._workload = Workload()
         self._done: WeakKeyDictionary[Request, tuple[bytes, Page | Unreadable]] = WeakKeyDictionary()
@@ -53,7 +55,8 @@ class Reading:
         body, outcome = self._done.get(request, (None, None))
         if outcome is None or body is not response.body:
             try:
-                outcome = await self._read(response)
+                page = with_refresh(response, await self._read(response))
+                outcome = with_robots_tags(self._crawler, request, response, page)
             except Unreadable as error:
                 outcome = Unreadable(error.reason, error.detail)  # without the frames that hold the request
             self._done[request] = response.body, outcome
@@ -69,6 +72,8 @@ class Reading:
             return Page(response.url)
 
     async def _read(self, response: Response) -> Page:
+        if b"Refresh" in response.headers and not response.body.strip():
+            return Page(response.url)
         body = body_of(response)
         extractor, rules = self._reader.choose(body), _reading_rules(body, self._sites)
         if type(extractor) is HtmlExtractor and not rules:
@@ -92,7 +97,7 @@ class Reading:
 
 @per_crawler
 def reading_of(crawler: Crawler) -> Reading:
-    reading = Reading(load_reader(options_of(crawler).extractors), options_of(crawler).sites)
+    reading = Reading(crawler)
     crawler.signals.connect(reading.close, signals.spider_closed)
     return reading
 

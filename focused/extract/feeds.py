@@ -37,7 +37,7 @@ _FOREIGN = ("image:", "video:", "media:", "itunes:", "xhtml:")
 _TAG = re.compile(
     r"<(/?)([\w:.-]++)([^<>]*+)>((?:[^<]++|<!\[CDATA\[.*?(?:\]\]>|\Z))*+)|<!--.*?(?:-->|\Z)", re.DOTALL
 )
-_ATTRIBUTE = re.compile(r"\s(href|rel|url)\s*=\s*(?:\"([^\"]*)\"|'([^']*)')")
+_ATTRIBUTE = re.compile(r"\s(href|rel|url|xml:base)\s*=\s*(?:\"([^\"]*)\"|'([^']*)')")
 # With the semicolon required, "&copy=1" in a carelessly written address stays as it is.
 _REFERENCE = re.compile(r"&(?:#\d{1,7}|#x[0-9a-fA-F]{1,6}|[A-Za-z]{2,8});")
 _MARKUP = re.compile(r"<[^<>]*>")
@@ -56,9 +56,9 @@ class FeedExtractor(Extractor):
         limits.check(len(data), limits.MAX_TEXT_BYTES, "bytes of text")
         text, encoding = decode(data, body.content_type)
         title, links = "", list[Link]()
-        for kind, fields in _entries(text):
+        for kind, fields in _entries(text, body.url):
             if kind:
-                links.extend(_links(kind, fields, body.url, encoding))
+                links.extend(_links(kind, fields, encoding))
                 limits.check(len(links), limits.MAX_LINKS, "links")
             else:
                 title = _words(fields.get("title", ""))
@@ -73,9 +73,12 @@ def _gunzip(data: bytes, most: int) -> bytes:
         raise Unreadable("broken", f"gzip: {error}") from None
 
 
-def _entries(text: str) -> Iterator[tuple[str, dict[str, str]]]:
-    """Each entry's tag and fields. Last come the fields of the feed itself, with no tag."""
-    own: dict[str, str] = {}
+def _entries(text: str, url: str) -> Iterator[tuple[str, dict[str, str]]]:
+    """Each entry's tag and fields. Last come the fields of the feed itself, with no tag.
+
+    `base` is the address that an entry's fields are relative to, and `NAME base` that of one field.
+    """
+    own = {"base": url}
     kind, fields = "", own
     for found in _TAG.finditer(text):
         closing, tag, attributes, content = found.groups()
@@ -85,28 +88,43 @@ def _entries(text: str) -> Iterator[tuple[str, dict[str, str]]]:
         if name == kind or (not kind and name in _ENTRIES):
             if kind:
                 yield kind, fields
-            kind, fields = ("", own) if closing else (name, {})
+            kind, fields = ("", own) if closing else (name, {"base": _base(attributes, own["base"])})
         elif not closing and name in _FIELDS:
-            fields.setdefault(*_field(name, attributes, content))
+            name, value = _field(name, attributes, content)
+            fields.setdefault(name, value)
+            fields.setdefault(f"{name} base", _base(attributes, fields["base"]))
+        elif name in _TYPES or name == "channel":
+            own["base"] = _base(attributes, own["base"])
     if kind:
         yield kind, fields
     yield "", own
 
 
+def _values(attributes: str) -> dict[str, str]:
+    return {key: double or single for key, double, single in _ATTRIBUTE.findall(attributes)}
+
+
+def _base(attributes: str, outer: str) -> str:
+    """RFC 4287, section 2: any element may have an xml:base, which is relative to that of its parent."""
+    stated = _values(attributes).get("xml:base") if "xml:base" in attributes else None
+    return (stated and urls.resolve(stated, outer)) or outer
+
+
 def _field(name: str, attributes: str, content: str) -> tuple[str, str]:
-    values = {key: double or single for key, double, single in _ATTRIBUTE.findall(attributes)}
+    values = _values(attributes)
     if values.get("rel", "alternate") != "alternate":
         name = "enclosure" if values["rel"] == "enclosure" else "other"
     value = (values.get("href") or values.get("url") or content).replace("<![CDATA[", "").replace("]]>", "")
     return name, _REFERENCE.sub(lambda reference: html.unescape(reference[0]), value).strip()
 
 
-def _links(kind: str, fields: dict[str, str], base: str, encoding: str) -> Iterator[Link]:
+def _links(kind: str, fields: dict[str, str], encoding: str) -> Iterator[Link]:
     permalink = fields.get("guid", "") if fields.get("guid", "").startswith("http") else ""
     anchor = _words(fields.get("title", ""))
     context = _words(fields.get("description") or fields.get("summary", ""))[:_CONTEXT]
-    for href in (fields.get("loc") or fields.get("link") or permalink, fields.get("enclosure")):
-        if href and (url := urls.resolve(href, base, encoding)):
+    main = "loc" if fields.get("loc") else "link"
+    for name, href in ((main, fields.get(main) or permalink), ("enclosure", fields.get("enclosure"))):
+        if href and (url := urls.resolve(href, fields.get(f"{name} base", fields["base"]), encoding)):
             via = Via.SITEMAP if kind == "sitemap" else Via.MEDIA if urls.is_media(url) else Via.LINK
             yield Link(url, anchor, context=context, via=via)
 

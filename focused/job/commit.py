@@ -16,6 +16,7 @@ from focused.job.result import Result
 from focused.records import REDIRECTS, Page, Refusal, Step
 from focused.scope import traps
 from focused.scope.limits import step_of, tunnel_after
+from focused.scope.robots_tags import NOINDEX
 from focused.store.links import Entry, State
 from focused.store.pages import GONE, KEPT, Stored
 from focused.store.visits import Visit, pack
@@ -99,7 +100,7 @@ class Committer:
                 outcome = stored.outcome
                 if before:
                     reconcile.refetch_copies(self._store, self._frontier, entry.key, stored)
-            step = step_of(page, is_list or outcome == KEPT, is_copy=outcome == outcomes.DUPLICATE)
+            step = step_of(page, is_list or outcome in (KEPT, NOINDEX), is_copy=outcome == outcomes.DUPLICATE)
             template = duplicates.template(f"{entry.host}\nnot found") if missing else template
             content = digest
             if is_list and (listed := sites.policy(entry.host).entries(page.links)):

@@ -8,6 +8,7 @@ from focused import urls
 from focused.config.options import Options
 from focused.records import Refusal
 from focused.scope import mobile
+from focused.scope.robots_tags import NOINDEX
 from focused.siterules.rules import matching
 from focused.store import Store
 from focused.store.pages import KEPT, Stored
@@ -21,6 +22,8 @@ _NAMESAKES_COMPARED = 20
 def keep(store: Store, options: Options, stored: Stored, refusal: Refusal | None) -> tuple[Stored, str]:
     """Store a page as kept, unless it was refused or repeats a kept one. Returns it, and any detail."""
     signature, bands = None, []
+    if refusal is None and stored.page.noindex:
+        refusal = Refusal(NOINDEX, "its robots tag or header asks that it not be indexed")
     if refusal is None and options.duplicates == "drop":
         signature = duplicates.prints(stored.page).signature
     if signature:

@@ -24,7 +24,7 @@ from focused.text import duplicates
 
 _DROPPING_NOTE, _RULES_NOTE = "dropping", "rules"
 _CONDITIONS = (b"if-none-match", b"if-modified-since")
-_READING_KEYS = ("read", "ignore", "links", "fields", "list", "next", "detail", "keep")
+_READING_KEYS = ("read", "ignore", "links", "fields", "list", "next", "detail", "keep", "robots_tags")
 
 
 class Reconciler:

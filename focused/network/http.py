@@ -24,7 +24,7 @@ from scrapy.exceptions import (
 from scrapy.http import Headers, Response
 from yarl import URL
 
-from focused.engine.context import host_of, options_of, refuse, too_large
+from focused.engine.context import host_of, is_file_request, options_of, refuse, too_large
 from focused.engine.internals import has_receivers, responsetypes
 from focused.engine.meta import ROBOTS
 from focused.network import tls
@@ -168,6 +168,7 @@ class HttpHandler(Handler):
             raise refuse(self.crawler, request, too_large(limit))
         stated = (headers.get(b"Content-Type") or b"").lower()
         may_be_media = stated.startswith(_MEDIA_TYPES) and head.status == 200 and not is_robots
+        may_be_media = may_be_media and not is_file_request(request)
         while chunk := await reply.content.readany():
             chunks.append(chunk)
             size += len(chunk)

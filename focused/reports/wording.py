@@ -11,6 +11,7 @@ RULES = {
     "duplicate": "copies of kept pages",
     "language": "in another language",
     "region": "outside the regions",
+    "noindex": "asking not to be indexed",
     "no-text": "without text",
     "not-found": "saying that they do not exist",
     "gone": "gone since they were kept",

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import codecs
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from focused import urls
@@ -23,7 +24,12 @@ MAX_DELAY = 300.0  # a day's Crawl-delay would park a request in the downloader 
 
 _LINE = re.compile(r"[ \t]*([A-Za-z][A-Za-z _-]{2,15}?)(?:[ \t]*[:：]|[ \t]+(?=[/*]|\S+\s*$))(.*)")
 _LINE_END = re.compile(r"\r\n?|\n")
-_PRODUCT = re.compile(r"[A-Za-z_-]+|\*(?!\S)")
+_PRODUCT = re.compile(r"\d*[A-Za-z_-]+|\*(?!\S)")
+_CONTACT = re.compile(r"[^\s(;]*(?:://|@|www\.)[^\s);]*")
+_NAMED = re.compile(r"(?:^\s*|compatible[;,]\s*)([\w.-]+)|([\w.-]+)/|([\w-]*(?:bot|spider|crawler))\b")
+_BROWSER_PRODUCTS = frozenset(
+    {"mozilla", "applewebkit", "chrome", "safari", "gecko", "firefox", "version", "mobile", "edg", "msie"}
+)
 _NUMBER = re.compile(r"\d*\.?\d+")
 _TORN_MARK = re.compile(rb"\A\xef\xbb?(?=[A-Za-z#\s])")
 _ESCAPE = re.compile(rb"%([0-9A-Fa-f]{2})")
@@ -43,6 +49,7 @@ class _Rule(NamedTuple):
     pieces: tuple[bytes, ...]  # what follows each wildcard
     anchored: bool
     written: str
+    agent: str
 
     def matches_rest(self, path: bytes) -> bool:
         """Whether a path that starts with the prefix matches. No backtracking, however many wildcards."""
@@ -65,16 +72,20 @@ class Robots:
     rules: tuple[_Rule, ...] = ()  # in order of precedence
     delay: float = 0.0
     sitemaps: tuple[str, ...] = ()
+    unread: str = ""  # why the rules may not be fetched, in which case nothing is allowed
 
     def refusal(self, url: str) -> Refusal | None:
         if not self.rules:
-            return None
+            return Refusal("robots", self.unread) if self.unread else None
         path = _unescape(_target(url).encode(errors="replace"))
         if path == b"/robots.txt":
             return None
+        allowed = set()  # An Allow for one of the crawler's names does not lift a Disallow for another.
         for rule in self.rules:
-            if path.startswith(rule.prefix) and rule.matches_rest(path):
-                return None if rule.allows else Refusal("robots", f"Disallow: {rule.written}")
+            if path.startswith(rule.prefix) and rule.agent not in allowed and rule.matches_rest(path):
+                if not rule.allows:
+                    return Refusal("robots", f"Disallow: {rule.written}")
+                allowed.add(rule.agent)
         return None
 
 
@@ -85,8 +96,15 @@ class _Group:
     delays: list[tuple[set[str], float]] = field(default_factory=list)
 
 
-def parse(data: bytes, agent: str = TOKEN, url: str = "") -> Robots:
-    """The rules for `agent`. `url` is where the file was found, against which sitemaps are resolved."""
+@lru_cache(256)
+def names_in(user_agent: str) -> tuple[str, ...]:
+    """What a site may call the crawler that sends this header: TOKEN, and each product but a browser's."""
+    found = {_product("".join(each)) for each in _NAMED.findall(_CONTACT.sub(" ", user_agent.lower()))}
+    return tuple(sorted({TOKEN, *found} - _BROWSER_PRODUCTS - {""}))
+
+
+def parse(data: bytes, agents: Iterable[str] = (TOKEN,), url: str = "") -> Robots:
+    """The rules for all of a crawler's names. Sitemaps are resolved against `url`, the file's address."""
     text, encoding = decode(_TORN_MARK.sub(b"", data[:MAX_BYTES]))
     lines = _LINE_END.split(text)
     if len(data) > MAX_BYTES:
@@ -112,14 +130,16 @@ def parse(data: bytes, agent: str = TOKEN, url: str = "") -> Robots:
             groups[-1].paths.append((key == "allow", value))
         previous = key
 
-    name = _product(agent)
-    if not name or not any(name in group.agents for group in groups):
-        name = "*"
-    ours = [group for group in groups if name in group.agents]
+    own = set(map(_product, agents)) - {""}
+    names = {name for group in groups for name in group.agents & own} or {"*"}
     rules = {
-        rule for group in ours for allows, path in group.paths for rule in _rules(allows, path, encoding)
+        rule
+        for group in groups
+        for name in group.agents & names
+        for allows, path in group.paths
+        for rule in _rules(allows, path, encoding, name)
     }
-    delay = max((delay for group in ours for agents, delay in group.delays if name in agents), default=0.0)
+    delay = max((delay for group in groups for meant, delay in group.delays if meant & names), default=0.0)
     return Robots(
         tuple(sorted(rules, reverse=True)),  # the longest first, and Allow wins a tie
         min(delay, MAX_DELAY),
@@ -139,7 +159,7 @@ def _product(agent: str) -> str:
     return match[0].lower() if match else ""
 
 
-def _rules(allows: bool, written: str, encoding: str) -> Iterator[_Rule]:
+def _rules(allows: bool, written: str, encoding: str, agent: str) -> Iterator[_Rule]:
     if not written:
         return
     parts = written.removesuffix("$").split("*")
@@ -149,7 +169,7 @@ def _rules(allows: bool, written: str, encoding: str) -> Iterator[_Rule]:
         spellings.update(_respelled(literal, encoding))
     length = sum(map(len, literal)) + written.count("*") + written.endswith("$")
     for prefix, *pieces in spellings:
-        yield _Rule(length, allows, prefix, tuple(pieces), written.endswith("$"), written)
+        yield _Rule(length, allows, prefix, tuple(pieces), written.endswith("$"), written, agent)
 
 
 def _respelled(literal: list[bytes], encoding: str) -> Iterator[tuple[bytes, ...]]:

@@ -61,7 +61,7 @@ def prints(page: Page) -> Prints:
     # Many notices say only "see the attachment", and differ in their title and list.
     identity = page.text + page.field_text if len(page.text) > MIN_LENGTH else words
     found = Prints(
-        digest(words),
+        digest(f"{words}\nnoindex" if page.noindex else words),  # so that a recrawl heeds the tag
         template(f"{urls.host(page.url)}\n{words}"),
         signature(identity) if page.text or page.listed else None,
     )

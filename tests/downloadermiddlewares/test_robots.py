@@ -25,10 +25,12 @@ def asked(site):
 @pytest.mark.parametrize("handlers", [HANDLERS, {}], ids=["our handler", "stock handler"])
 def test_follows_the_rfc_for_each_answer_at_one_request_at_a_time(web, tmp_path, handlers):
     away = web.serve({"/robots.txt": RULES}, "away.test")
+    inside = web.serve({"/robots.txt": ""}, "inside.test", "127.0.0.2")
     hops = {f"r{number}": redirect(f"/r{number + 1}") for number in range(1, 5)}
     obeyed = [
         serve(web, "plain", RULES),
         serve(web, "far", redirect("/r1"), **hops, r5=RULES),
+        serve(web, "out", redirect(away.url("/robots.txt"))),
         serve(
             web,
             "bomb",
@@ -40,10 +42,11 @@ def test_follows_the_rfc_for_each_answer_at_one_request_at_a_time(web, tmp_path,
     unavailable = [
         serve(web, "forbidden", Reply(RULES, 403)),
         serve(web, "loop", redirect("/robots.txt")),
-        serve(web, "out", redirect(away.url("/robots.txt"))),
+        serve(web, "portal", redirect(inside.url("/error.htm"))),
     ]
+    hidden = serve(web, "hidden", redirect(inside.url("/robots.txt")))
     down, exempt = serve(web, "down", Reply(status=503)), serve(web, "exempt", RULES)
-    seeds = [site.url() for site in (*obeyed, *unavailable, down)]
+    seeds = [site.url() for site in (*obeyed, *unavailable, down, hidden)]
     done = crawl(
         tmp_path,
         [*seeds, {"url": exempt.url("/private"), "meta": {"dont_obey_robotstxt": True}}],
@@ -52,10 +55,11 @@ def test_follows_the_rfc_for_each_answer_at_one_request_at_a_time(web, tmp_path,
         FOCUSED_HOSTS=web.hosts,
         CONCURRENT_REQUESTS=1,
     )
-    assert done.rules == {down.url(): "robots"} | {site.url("/private"): "robots" for site in obeyed}
+    refused = [down.url(), hidden.url(), *(site.url("/private") for site in obeyed)]
+    assert done.rules == dict.fromkeys(refused, "robots")
     assert all(site.url("/open") in done.pages for site in obeyed)
     assert all(site.url("/private") in done.pages for site in unavailable)
-    assert asked(down) == ["/robots.txt"] * 3 and asked(exempt) == ["/private"] and not asked(away)
+    assert asked(down) == ["/robots.txt"] * 3 and asked(exempt) == ["/private"] and not asked(inside)
     first, second, *_ = (hit for hit in web.log if hit.host == "busy.uni.test")
     assert second.start - first.end >= 0.95
     assert (
@@ -147,3 +151,16 @@ def test_the_cache_forgets_the_origin_used_longest_ago():
     assert [cache.delay(f"{name}.test") for name in "abc"] == [2, 0, 2]
     cache.put("http://d.test", parse(b"User-agent: *\nDisallow: /a\nDisallow: /b\nDisallow: /c"), 0)
     assert [bool(cache.get(f"http://{name}.test")) for name in "abcd"] == [False, False, False, True]
+
+
+def test_obeys_the_group_for_the_name_that_each_request_sends(web, tmp_path):
+    rules = "User-agent: campusbot\nDisallow: /a\n\nUser-agent: guestbot\nDisallow: /b"
+    site = web.serve({"/robots.txt": rules}, "127.0.0.1")
+    as_guest = [{"url": site.url(path), "headers": {"User-Agent": "guestbot/2"}} for path in ("/a2", "/b2")]
+    done = crawl(
+        tmp_path,
+        [site.url("/a1"), site.url("/b1"), *as_guest],
+        DOWNLOADER_MIDDLEWARES=middlewares("robots"),
+        USER_AGENT="Mozilla/5.0 (compatible; campusbot/1.0)",
+    )
+    assert set(done.rules) == {site.url("/a1"), site.url("/b2")} and sorted(site.paths) == ["/a2", "/b1"]

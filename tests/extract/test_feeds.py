@@ -68,3 +68,13 @@ def test_every_entry_comes_out(titles):
 @given(st.lists(st.sampled_from(["<url>", "</url>", "<loc>", "<![CDATA[", "]]>", "<!--", "/a", "&#0;", "<"])))
 def test_any_soup_of_tags_is_read(pieces):
     assert all(link.url.startswith("http") for link in read("<urlset>" + "".join(pieces)).links)
+
+
+def test_addresses_are_relative_to_the_xml_base_of_the_feed_the_entry_and_the_link():
+    feed = (
+        '<feed xml:base="/news/"><entry xml:base="2026/"><link href="1.htm"/>'
+        '<link rel="enclosure" xml:base="files/" href="a.pdf"/></entry>'
+        '<entry><link href="2.htm"/></entry></feed>'
+    )
+    paths = ["2026/1.htm", "2026/files/a.pdf", "2.htm"]
+    assert [link.url for link in read(feed).links] == [f"http://a.test/news/{path}" for path in paths]

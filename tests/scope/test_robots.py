@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from focused.scope.robots import MAX_BYTES, MAX_DELAY, parse
+from focused.scope.robots import MAX_BYTES, MAX_DELAY, names_in, parse
 
 
 def allows(text, path, agent="focused"):
     data = text if isinstance(text, bytes) else text.encode()
-    return parse(data, agent).refusal(f"http://a.test{path}") is None
+    return parse(data, agent.split()).refusal(f"http://a.test{path}") is None
 
 
 def test_our_groups_are_merged_and_replace_the_star():
@@ -63,7 +63,7 @@ def test_reads_our_crawl_delay_and_every_sitemap():
     text += b"User-agent: slow\nCrawl-delay: 99999\nSitemap: x:y"
     robots = parse(text, url="http://a.test/robots.txt")
     assert (robots.delay, robots.sitemaps) == (1.5, ("http://a.test/a.xml",))
-    assert parse(text, "slow").delay == MAX_DELAY
+    assert parse(text, ["slow"]).delay == MAX_DELAY
     assert parse(b"User-agent: *\nCrawl-delay: nan").delay == 0
 
 
@@ -88,3 +88,29 @@ def test_any_bytes_can_be_read(parts):
     robots = parse(b"".join(parts), url="http://a.test/robots.txt")
     assert 0 <= robots.delay <= MAX_DELAY
     assert robots.refusal("http://a.test/robots.txt") is None
+
+
+@pytest.mark.parametrize(
+    ("header", "names"),
+    [
+        ("campusbot/1.0 (+http://www.uni.test/bot)", {"campusbot"}),
+        ("Mozilla/5.0 (compatible; CampusSearch; mail me@uni.test)", {"campussearch"}),
+        ("Mozilla/5.0 (X11; Linux) AppleWebKit/537.36 Chrome/130.0 Safari/537.36 Corpus/2", {"corpus"}),
+        ("Mozilla/5.0 (Windows NT 10.0) 360Spider", {"360spider"}),
+        ("招生语料 (www.uni.test/about)", set()),
+        ("", set()),
+    ],
+)
+def test_the_names_are_those_that_the_header_gives_the_crawler(header, names):
+    assert set(names_in(header)) == {"focused", *names}
+
+
+def test_each_named_group_must_allow_an_address():
+    text = (
+        "User-agent: *\nDisallow: /\n\nUser-agent: campusbot\nCrawl-delay: 3\nDisallow: /a\nAllow: /a/open\n"
+        "Allow: /b/mine\n\nUser-agent: focused\nCrawl-delay: 1\nDisallow: /b"
+    )
+    paths = ("/a", "/a/open", "/b/mine", "/c")
+    assert [path for path in paths if allows(text, path, "campusbot focused")] == ["/a/open", "/c"]
+    assert parse(text.encode(), ["campusbot", "focused"]).delay == 3
+    assert allows(text, "/b", "campusbot unnamed")

@@ -90,6 +90,7 @@ class HtmlExtractor(Extractor):
             encoding=encoding,
             links=tuple(links),
             nofollow=head.nofollow,
+            robots_tags="\n".join(head.robots_tags),
             versions=outlinks.versions() if head.versions else "",
         )
 

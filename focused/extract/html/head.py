@@ -18,6 +18,7 @@ _PROMPT_SECONDS = 10  # a later refresh is a session's timeout or a slide show, 
 
 _REFRESH = re.compile(r"\s*(\d{0,9})[\d.]*+\s*+[;,]?\s*+(?:url\s*=\s*)?[\"']?([^\"']*)", re.IGNORECASE)
 _NOFOLLOW = re.compile(r"(?:^|[\s,;])(?:nofollow|none)\b", re.IGNORECASE)
+_DIRECTIVES = re.compile(r"\b(?:no(?:index|follow|archive|cache)|none)\b", re.IGNORECASE)
 _LINKED_DATE = re.compile(r"\"(?:datePublished|pubDate)\"\s*:\s*\"([^\"]{8,40})")
 
 
@@ -27,6 +28,7 @@ class Head:
     base: str = ""
     meta: dict[str, str] = field(default_factory=dict)  # by lower-case name, property or itemprop
     nofollow: bool = False
+    robots_tags: list[str] = field(default_factory=list)
     links: list[tuple[str, str, Via]] = field(default_factory=list)  # address, anchor, and how found
     versions: list[str] = field(default_factory=list)  # its canonical and mobile addresses
     possible_moves: list[str] = field(default_factory=list)  # redirects, if the page has nothing else
@@ -61,6 +63,9 @@ def _meta(head: Head, node: LexborNode) -> None:
         return
     name = attributes.get("name") or attributes.get("property") or attributes.get("itemprop")
     name = (name or attributes.get("http-equiv") or "").strip().lower()
+    if name and _DIRECTIVES.search(content, 0, _MAX_META):
+        robot = "robots" if name == "x-robots-tag" else name
+        head.robots_tags.append(squeeze(f"{robot[:_MAX_META]}: {content[:_MAX_META]}"))
     if name == "refresh":
         _refresh(head, content, only_without_scripts=bool(node.parent and node.parent.tag == "noscript"))
     elif name == "mobile-agent":  # Baidu's form: format=html5; url=…
@@ -71,14 +76,18 @@ def _meta(head: Head, node: LexborNode) -> None:
         head.meta.setdefault(name, squeeze(content[:_MAX_META]))
 
 
-def _refresh(head: Head, content: str, only_without_scripts: bool) -> None:
+def read_refresh(content: str) -> tuple[str, bool]:
+    """The address that a refresh tag or header names, or "", and whether it goes there promptly."""
     found = _REFRESH.match(content)
-    if not found or not found[2].strip():
-        return
-    if int(found[1] or 0) <= _PROMPT_SECONDS and not only_without_scripts:
-        head.links.append((found[2], "", Via.REDIRECT))
-    else:
-        head.possible_moves.append(found[2])
+    return (found[2].strip(), int(found[1] or 0) <= _PROMPT_SECONDS) if found else ("", False)
+
+
+def _refresh(head: Head, content: str, only_without_scripts: bool) -> None:
+    href, is_prompt = read_refresh(content)
+    if href and is_prompt and not only_without_scripts:
+        head.links.append((href, "", Via.REDIRECT))
+    elif href:
+        head.possible_moves.append(href)
 
 
 def _link(head: Head, node: LexborNode) -> None:

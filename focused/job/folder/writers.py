@@ -64,6 +64,8 @@ class JobFiles:
     def _save(self, event: Event, reply: Reply) -> str:
         """Returns the body's digest."""
         digest = fields.digest(reply.body)
+        if event.page and event.page.noarchive:
+            return digest
         if self._covers(self._options.archive, event):
             self._archive(event, reply, digest)
         if reply.status == HTTPStatus.OK and self._covers(self._options.mirror, event):

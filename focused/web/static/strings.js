@@ -291,6 +291,7 @@ export const STRINGS = {
   "rule.off-topic": ["Below the threshold", "低于阈值"],
   "rule.duplicate": ["Copy of a kept page", "内容重复"],
   "rule.language": ["Another language", "语言不符"],
+  "rule.noindex": ["Asks not to be indexed", "页面要求不被收录"],
   "rule.no-text": ["No text", "没有正文"],
   "rule.not-found": ["Says it does not exist", "页面提示不存在"],
   "rule.gone": ["Gone since it was kept", "页面已被删除"],
