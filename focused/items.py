@@ -30,6 +30,7 @@ class PageItem(TypedDict):
     fields: dict[str, Any]
     kind: str | None
     markdown: str | None
+    change: str
 
 
 def item_of(stored: Stored) -> PageItem:
@@ -50,6 +51,7 @@ def item_of(stored: Stored) -> PageItem:
         fields=page.fields,
         kind=page.kind,
         markdown=page.markdown or None,
+        change=stored.change,
     )
 
 

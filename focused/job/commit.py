@@ -9,6 +9,7 @@ from focused import urls
 from focused.frontier import recrawl
 from focused.frontier.cookie_redirects import CookieRedirects
 from focused.job import outcomes, reconcile
+from focused.job.history import History, has_same_words
 from focused.job.matches import count_matches
 from focused.job.outlinks import Outlinks
 from focused.job.parts import Parts
@@ -32,10 +33,11 @@ _ATTACHMENTS = tuple(f".{ending}" for ending in urls.DOCUMENT_SUFFIXES | {"zip",
 
 
 class Committer:
-    def __init__(self, parts: Parts, outlinks: Outlinks) -> None:
+    def __init__(self, parts: Parts, outlinks: Outlinks, history: History) -> None:
         self._store, self._frontier, self._admission = parts.store, parts.frontier, parts.admission
         self._paths, self._events, self._outlinks = parts.paths, parts.events, outlinks
         self._cookie_redirects = CookieRedirects(parts.store, parts.frontier)
+        self._history = history
 
     def record(self, entry: Entry, result: Result, tries: int) -> Stored | None:
         """Returns the page if it is kept, and is new or changed."""
@@ -51,7 +53,7 @@ class Committer:
             visit, outcome, detail = before, UNCHANGED, ""
         elif target and reply.header("Location"):
             if reply.status in _MOVED:
-                self._mark_gone(entry)
+                self._mark_gone(entry, f"moved to {target}")
             visit = Visit(
                 entry.key, leads_on=entry.depth == 0, targets=pack([self._outlinks.redirect(entry, target)])
             )
@@ -75,7 +77,7 @@ class Committer:
     def _record_miss(self, entry: Entry, result: Result, before: Visit | None) -> tuple[Visit, str, str]:
         self._frontier.strategy.missed(entry.queued)
         refusal = result.refusal or Refusal("status", f"HTTP {result.reply.status}")
-        if result.reply.status in _GONE and self._mark_gone(entry):
+        if result.reply.status in _GONE and self._mark_gone(entry, f"HTTP {result.reply.status}"):
             return Visit(entry.key), GONE, refusal.detail
         # After any other error, the version already stored is still the latest.
         return before or Visit(entry.key, leads_on=entry.depth == 0), refusal.rule, refusal.detail
@@ -89,11 +91,11 @@ class Committer:
         if page.fields and not missing:
             count_matches(self._store, sites, page)
         outcome, detail, stored, repeats = NO_TEXT, "", None, 0
-        if before and before.digest == digest:
+        if before and self._is_unchanged(before, page, digest):
             outcome, step = UNCHANGED, Step(before.step)
             template = before.template or template
         else:
-            if missing and self._mark_gone(entry):
+            if missing and self._mark_gone(entry, missing.detail):
                 outcome, detail = GONE, missing.detail
             elif page.text or page.listed:
                 stored, detail = self._keep(entry, result, page, missing)
@@ -118,8 +120,15 @@ class Committer:
         leads_on = is_list or _leads_on(entry, page, fresh)
         etag, modified = (_ascii(result.reply.header(name)) for name in ("ETag", "Last-Modified"))
         relevance = result.reward().relevance
+        digest = before.digest if before and outcome == UNCHANGED else digest  # whatever its counters say
         visit = Visit(entry.key, relevance, int(step), leads_on, template, digest, etag, modified)
         return visit._replace(targets=pack(targets)), outcome, detail, stored
+
+    def _is_unchanged(self, before: Visit, page: Page, digest: bytes) -> bool:
+        """A visit without a digest asks for the page to be judged again."""
+        return before.digest == digest or (
+            bool(before.digest) and has_same_words(self._store.pages.get(before.key), page)
+        )
 
     def _keep(self, entry: Entry, result: Result, page: Page, missing: Refusal | None) -> tuple[Stored, str]:
         options, judgement = self._admission.options, result.judgement
@@ -128,12 +137,15 @@ class Committer:
         stored = Stored(
             entry.key, page, result.verdict(), "", time.time(), None, 0, entry.depth, anchor, referrer
         )
-        return outcomes.keep(self._store, options, stored, refusal)
+        earlier = self._store.pages.get(entry.key) if entry.visited else None
+        stored, detail = outcomes.keep(self._store, options, stored, refusal)
+        return self._history.replaced(earlier, stored), detail
 
-    def _mark_gone(self, entry: Entry) -> bool:
+    def _mark_gone(self, entry: Entry, reason: str) -> bool:
         stored = self._store.pages.get(entry.key) if entry.visited else None
         if stored and stored.outcome != GONE:
             self._store.pages.save(replace(stored, outcome=GONE))
+            self._history.gone(stored, reason)
             reconcile.refetch_copies(self._store, self._frontier, entry.key, None)
         return stored is not None
 

@@ -23,6 +23,7 @@ from focused.job.control import Control, all_seeds, ordered, ordered_spec, order
 from focused.job.events import Events, Writer
 from focused.job.faults import Faults
 from focused.job.folder import FINISHED, JobFolder
+from focused.job.history import History
 from focused.job.media import record_media
 from focused.job.model import Model
 from focused.job.outlinks import Outlinks
@@ -72,7 +73,8 @@ class Job:
         self._events, paths = Events(store, writers), Paths(store, self.frontier, self.admission)
         parts = Parts(store, self.run, self.model, self.frontier, self.admission, paths, self._events)
         self._outlinks, self._reconciler = Outlinks(parts), Reconciler(parts)
-        self._committer = Committer(parts, self._outlinks)
+        self._history = History(store, bool(plan.recrawl))
+        self._committer = Committer(parts, self._outlinks, self._history)
         self._scheme_fallback = SchemeFallback(store, self._outlinks)
         self._faults = Faults(parts, self.health, self._scheme_fallback, self._recrawl)
         self._control = Control(parts, plan, stated, self._add_seeds)
@@ -89,6 +91,7 @@ class Job:
     def start(self) -> None:
         while not self.run.started and not self.run.stopping:
             with self.run.guard(), self.store.database.exclusive():
+                self._history.begin_run()
                 self._add_seeds(seeds := all_seeds(self.store, self.plan))
                 self._reconciler.review_all(seeds, self.plan.recrawl)
                 if self.plan.recrawl and (count := self._recrawl.begin(self.plan.recrawl)) is not None:
@@ -269,7 +272,8 @@ class Job:
             if stored := self._committer.record(entry, result, tries):
                 kept.append(stored)
             if self.options.media and result.page:
-                kept += record_media(self.store, self.model.topic, self.options, entry, result.page)
+                media = record_media(self.store, self.model.topic, self.options, entry, result.page)
+                kept += [self._history.replaced(None, each) for each in media]
             self.model.strategy.upkeep(self.frontier)
             if self._cluster:
                 self._cluster.fetched(entry.key)

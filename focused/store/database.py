@@ -121,11 +121,23 @@ class Database(ABC):
             raise InputError(f"this job has format {found}; upgrade focused, which reads {FORMAT}", self.name)
         if found == FORMAT:
             return
-        with self.exclusive(), self.transaction():
-            for script in MIGRATIONS[self._format() :]:
-                for statement in self._dialect(script).split(";"):
-                    self.run(statement)
-            self._note_format()
+        try:
+            with self.exclusive(), self.transaction():
+                for script in MIGRATIONS[self._format() :]:
+                    for statement in self._dialect(script).split(";"):
+                        self.run(statement)
+                self._note_format()
+        except Exception as error:
+            if not (found and self._is_read_only(error.__cause__ or error)):
+                raise
+            self._add_temporary_tables(MIGRATIONS[found:])
+
+    def _add_temporary_tables(self, scripts: Iterable[str]) -> None:
+        """A job that cannot be migrated is still read, with nothing in the tables that it lacks."""
+        for script in scripts:
+            for statement in self._dialect(script).split(";"):
+                if "CREATE TABLE" in statement:
+                    self.run(statement.replace("CREATE TABLE", "CREATE TEMPORARY TABLE"))
 
     def _dialect(self, script: str) -> str:
         return script
@@ -135,6 +147,9 @@ class Database(ABC):
 
     @abstractmethod
     def _note_format(self) -> None: ...
+
+    @abstractmethod
+    def _is_read_only(self, error: BaseException) -> bool: ...
 
     @abstractmethod
     def _begin(self) -> None: ...

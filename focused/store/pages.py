@@ -12,6 +12,7 @@ from focused.store.database import Queries, Row
 
 KEPT = "kept"
 GONE = "gone"
+NEW, CHANGED = "new", "changed"
 
 _BATCH = 200
 _SERIALS = 0  # the name of a lock
@@ -19,7 +20,8 @@ _MOST_CANDIDATES = 200
 _STORED = [field.name for field in dataclasses.fields(Page) if field.init and field.name != "links"]
 _SELECT = (
     "SELECT pages.key, page, pages.relevance, reasons, outcome, fetched, signature, serial, "
-    "links.depth, links.anchor, links.label, sources.url "
+    "links.depth, links.anchor, links.label, sources.url, "
+    "(SELECT change FROM changes WHERE changes.key = pages.key ORDER BY changes.id DESC LIMIT 1) "
     "FROM pages JOIN links ON links.key = pages.key LEFT JOIN links AS sources ON sources.key = links.source"
 )
 
@@ -36,19 +38,24 @@ class Stored:
     depth: int = 0
     anchor: str = ""
     referrer: str | None = None
+    change: str = NEW  # CHANGED if this version replaced a kept one
+
+
+def page_json(page: Page) -> str:
+    return json.dumps({name: value for name in _STORED if (value := getattr(page, name))}, ensure_ascii=False)
 
 
 def _stored(row: Row) -> Stored:
-    key, page, relevance, reasons, outcome, fetched, signature, serial, depth, anchor, label, referrer = row
+    key, page, relevance, reasons, outcome, fetched, signature, serial, depth, *rest = row
+    anchor, label, referrer, change = rest
     verdict = Verdict(relevance, tuple(map(tuple, json.loads(reasons))))
-    page = Page(**json.loads(page))
-    return Stored(key, page, verdict, outcome, fetched, signature, serial, depth, anchor or label, referrer)
+    page, anchor, change = Page(**json.loads(page)), anchor or label, CHANGED if change == CHANGED else NEW
+    return Stored(key, page, verdict, outcome, fetched, signature, serial, depth, anchor, referrer, change)
 
 
 class Pages(Queries):
     def save(self, stored: Stored, bands: Iterable[int] = ()) -> None:
         """Add or replace a page. Later pages find it as an original by its `bands`."""
-        page = {name: value for name in _STORED if (value := getattr(stored.page, name))}
         with self._db.transaction():
             self._db.lock([_SERIALS], together=True)
             before = self.outcome(stored.key)
@@ -60,7 +67,7 @@ class Pages(Queries):
                 "VALUES (?, ?, ?, ?, ?, ?, ?)",
                 *(stored.key, stored.outcome, stored.verdict.relevance, stored.fetched, stored.signature),
                 json.dumps(stored.verdict.reasons, ensure_ascii=False),
-                json.dumps(page, ensure_ascii=False),
+                page_json(stored.page),
             )
             self._db.run_many(
                 "INSERT INTO bands VALUES (?, ?) ON CONFLICT DO NOTHING",

@@ -186,6 +186,9 @@ class PostgresDatabase(Database):
     def _note_format(self) -> None:
         self.run(f"COMMENT ON SCHEMA {self._schema} IS 'a job of focused, format {FORMAT}'")
 
+    def _is_read_only(self, error: BaseException) -> bool:
+        return isinstance(error, errors.InsufficientPrivilege)
+
     def _begin(self) -> None:
         self.run("BEGIN")
 

@@ -95,5 +95,28 @@ CREATE TABLE notes (name TEXT PRIMARY KEY, value BLOB NOT NULL);
 CREATE TABLE orders (id INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, value TEXT NOT NULL)
 """
 
-MIGRATIONS = (_FORMAT_1,)
+# It only adds tables, so a read-only job of format 1 opens with empty temporary ones in their place.
+_FORMAT_2 = """
+CREATE TABLE changes (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    key BIGINT NOT NULL,
+    time DOUBLE PRECISION NOT NULL,
+    change TEXT NOT NULL,
+    title TEXT NOT NULL,
+    reason TEXT NOT NULL,
+    earlier DOUBLE PRECISION,
+    recrawl INTEGER NOT NULL
+);
+CREATE INDEX changes_by_key ON changes (key, id);
+
+CREATE TABLE versions (
+    key BIGINT NOT NULL,
+    fetched DOUBLE PRECISION NOT NULL,
+    outcome TEXT NOT NULL,
+    page TEXT NOT NULL,
+    PRIMARY KEY (key, fetched)
+)
+"""
+
+MIGRATIONS = (_FORMAT_1, _FORMAT_2)
 FORMAT = len(MIGRATIONS)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import shlex
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
@@ -27,12 +28,20 @@ _PRAGMAS = (
 )
 
 
+def _connect(path: Path) -> sqlite3.Connection:
+    # To read, SQLite makes files beside the store. Where it cannot and no crawl has, the store is at rest.
+    may_add_files = os.access(path.parent, os.W_OK, effective_ids=os.access in os.supports_effective_ids)
+    if not may_add_files and path.is_file() and not Path(f"{path}-wal").exists():
+        return sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True, isolation_level=None)
+    return sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
+
+
 class SqliteDatabase(Database):
     def __init__(self, path: Path | str) -> None:
         super().__init__(str(path))
         self._has_written = False
         try:
-            self._connection = sqlite3.connect(path, timeout=_BUSY_SECONDS, isolation_level=None)
+            self._connection = _connect(Path(path))
             for pragma in _PRAGMAS:
                 self.run(f"PRAGMA {pragma}")
             self._migrate()
@@ -96,6 +105,9 @@ class SqliteDatabase(Database):
 
     def _note_format(self) -> None:
         self.run(f"PRAGMA user_version = {FORMAT}")
+
+    def _is_read_only(self, error: BaseException) -> bool:
+        return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_READONLY
 
     def _begin(self) -> None:
         if not self._has_written:

@@ -11,8 +11,7 @@ from focused.errors import InputError
 from focused.search.index import IndexFolder
 from focused.store.pages import GONE
 from tests.search.jobs import Filled
-
-NOBODY = 65534
+from tests.support.modes import read_only
 
 
 @pytest.fixture
@@ -73,21 +72,6 @@ def test_a_search_does_not_wait_for_a_crawl_that_is_writing(filled):
         with IndexFolder(filled.path).lock():
             assert filled.found("招生") == set()
         assert filled.found("招生") == {"a"}
-
-
-@contextmanager
-def read_only(root):
-    """Root may write anywhere, so it becomes another user for the while."""
-    paths, is_root = [root, *root.rglob("*")], os.geteuid() == 0
-    for path in paths:
-        path.chmod(0o555 if path.is_dir() else 0o444)
-    os.seteuid(NOBODY if is_root else os.geteuid())
-    try:
-        yield
-    finally:
-        os.seteuid(os.getuid())
-        for path in paths:
-            path.chmod(0o700)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs file modes")
