@@ -24,14 +24,14 @@ _FRUGAL = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MALLOC_ARENA_MA
 _LENGTH = struct.Struct("<Q")  # A message is its length, and then a pickle.
 
 
-def spawn(module: str, *arguments: str) -> subprocess.Popen[bytes]:
+def spawn(module: str, *arguments: str, quiet: bool = True) -> subprocess.Popen[bytes]:
     """Call a module's `serve` in a new interpreter, with pipes to and from it."""
     path = json.dumps(list(map(str, sys.path)))
     return subprocess.Popen(
         [sys.executable, "-P", "-c", _BOOTSTRAP.format(module), path, *arguments],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL if quiet else None,
         env=os.environ | _FRUGAL,
         # Ctrl-C goes to the terminal's whole group, and the parent wants to finish what it has begun.
         process_group=0,

@@ -10,6 +10,8 @@ COMMANDS_MODULE = "focused.commands"
 # --- What is kept ---------------------------------------------------------------------------------
 # Pages whose relevance (0 to 1) is lower are dropped. 0 keeps everything.
 # FOCUSED_THRESHOLD = 0.5
+# The import path of your own score(page, relevance), whose answer is the page's relevance.
+# FOCUSED_SCORER = None
 # How many dropped pages in a row may still have their links followed.
 # FOCUSED_TUNNEL = 3
 # "keep" keeps pages whose main text repeats that of a kept page.

@@ -12,6 +12,8 @@ import gc
 import logging
 import os
 from contextlib import suppress
+from pathlib import Path
+from typing import Any
 
 from scrapy import signals
 from scrapy.commands import crawl
@@ -27,7 +29,7 @@ from focused.errors import InputError
 
 logger = logging.getLogger(__name__)
 
-_ADDON = "focused.addon.Addon"
+ADDON = "focused.addon.Addon"
 _TOPIC = "topic"
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _JOBID = "_job"  # the argument that scrapyd adds
@@ -55,7 +57,7 @@ class Command(crawl.Command):
                     f"outside a project, the only spider is {_TOPIC}: scrapy crawl {_TOPIC} -a seeds=FILE",
                     print_help=False,
                 )
-            self.settings["ADDONS"].set(_ADDON, 100, "command")
+            self.settings["ADDONS"].set(ADDON, 100, "command")
         # Before Scrapy makes its event loop, which ends with a traceback if it is never run.
         if len(args) != 1 and has_addon(self.settings):
             raise UsageError(
@@ -80,25 +82,29 @@ class Command(crawl.Command):
 
         if not issubclass(loader.load(args[0]), TopicSpider):
             return super().run(args, opts)
-        return self._run_job(self._create_crawler(args[0]), opts.spargs)
+        try:
+            self.run_job(args[0], opts.spargs)
+        except InputError as error:
+            fail(self, error)
 
-    def _run_job(self, crawler: Crawler, arguments: dict[str, str]) -> None:
+    def run_job(self, spider: str, arguments: dict[str, Any]) -> Path:
+        """Returns the job's folder, or raises what made the crawl fail."""
         from focused.engine.context import job_of
 
+        crawler = self._create_crawler(spider)
         if jobid := arguments.get(_JOBID):
             _name_job(crawler.settings, jobid)
         error = self._crawl(crawler, arguments)
-        cause = error or (job.run.failure if (job := job_of(crawler)) else None)
-        if not cause:
-            return
+        job = job_of(crawler)
+        cause = error or (job.run.failure if job else "the crawl was stopped before it began")
+        if job and not cause:
+            return job.folder.path
         unexpected = None if isinstance(error, InputError) else error
         if error:  # A job that has started notes its own ending.
             _note_failure(crawler, f"{type(error).__name__}: {error}" if unexpected else str(error), jobid)
         if crawler.settings["LOG_FILE"]:
             logger.error("The job failed: %s", cause, exc_info=unexpected)
-        if unexpected:
-            raise unexpected
-        fail(self, cause)
+        raise error or InputError(str(cause))
 
     def _crawl(self, crawler: Crawler, arguments: dict[str, str]) -> BaseException | None:
         """Runs to the end, and returns what kept the crawl from starting."""
@@ -133,7 +139,7 @@ def _freeze_start_up() -> None:
 
 def has_addon(settings: BaseSettings) -> bool:
     addons = (addon for addon, order in settings.getdict("ADDONS").items() if order is not None)
-    return any(each == _ADDON or (isinstance(each, type) and issubclass(each, Addon)) for each in addons)
+    return any(each == ADDON or (isinstance(each, type) and issubclass(each, Addon)) for each in addons)
 
 
 def _jobs(settings: BaseSettings) -> str:

@@ -57,6 +57,7 @@ class Options:
     topic: str | None = option(None, str)
     words: str | None = option(None, values.text)
     threshold: float = option(0.5, values.number(0, 1))
+    scorer: Any = option(None, lambda path_or_function: path_or_function)
     tunnel: int = option(3, values.whole())
     duplicates: str = option("drop", values.choice("drop", "keep"))
 

@@ -4,21 +4,23 @@ from __future__ import annotations
 
 import dataclasses
 import hashlib
+import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
+from typing import Any
 from urllib.parse import unquote, urlsplit
 
 from focused import urls, values
 from focused.config.packaged import Packaged, write_whole
 from focused.config.remote_topic import check_fetched
-from focused.config.seeds import Seeds, parse_seeds
+from focused.config.seeds import Seeds, parse_seeds, read_seeds
 from focused.errors import InputError
 from focused.ranking import STRATEGIES
-from focused.text.decode import decode_user_file, read_text_file
+from focused.text.decode import decode_user_file
 from focused.topic import TopicSpec, load_spec, parse_words
-from focused.topic.spec import parse_spec
+from focused.topic.spec import parse_spec, words_as_text
 
 ARGUMENTS = ("seeds", "topic", "words", "strategy", "recrawl")
 RECRAWLS = ("new", "due", "all", "continuous")
@@ -48,8 +50,9 @@ class Plan:
     recrawl: str | None
 
 
-def read_plan(arguments: Mapping[str, str], jobs: str | None = None, fetch: Fetch | None = None) -> Plan:
+def read_plan(given: Mapping[str, Any], jobs: str | None = None, fetch: Fetch | None = None) -> Plan:
     """`jobs` is FOCUSED_JOBS, and `fetch` gives the body at an address."""
+    arguments = {name: _as_text(name, value, _copies(jobs)) for name, value in given.items()}
     check_names(arguments)
     strategy, recrawl = read_choices(arguments)
     copies, words = _copies(jobs), arguments.get("words", "")
@@ -95,6 +98,34 @@ def read_choices(arguments: Mapping[str, str]) -> tuple[str, str | None]:
     return strategy, _choose("recrawl", arguments["recrawl"], RECRAWLS) if arguments.get("recrawl") else None
 
 
+def _as_text(name: str, value: Any, copies: Path) -> str:
+    """An argument from Python as a command line gives it, so that the job can be started again from one."""
+    if value is None or isinstance(value, str | os.PathLike):
+        return os.fspath(value or "")
+    if name == "words":
+        return words_as_text(value)
+    if name == "seeds" and isinstance(value, Iterable):
+        return _save_seeds(list(value), copies)
+    if name in ARGUMENTS:
+        raise InputError(
+            f"expected {'a file or an address' if name in ('seeds', 'topic') else 'text'}, not {value!r}",
+            name,
+        )
+    return str(value)
+
+
+def _save_seeds(seeds: list[Any], copies: Path) -> str:
+    text = "".join(f"{seed}\n" for seed in seeds)
+    if problems := parse_seeds(text, "seeds").problems:  # before a password is written anywhere
+        raise problems[0]
+    copy = copies / "given" / hashlib.sha256(text.encode()).hexdigest()[:12] / "job.txt"
+    try:
+        write_whole(copy, text.encode())
+    except OSError as error:
+        raise InputError(f"the seeds cannot be saved: {error.strerror}", copy) from None
+    return str(copy.resolve())
+
+
 def _is_missing(path: Path) -> bool:
     try:
         return not path.exists()
@@ -126,7 +157,7 @@ def _read_seeds(written: str, files: Packaged, fetch: Fetch | None) -> tuple[See
         return parse_seeds(_fetch_text(address, fetch), address), _stem(address), None
     path = files.find(written)
     check_scheme(written, path)
-    return parse_seeds(read_text_file(path), path), path.stem, path
+    return read_seeds(path), path.stem, path
 
 
 def _beside(seeds: Path | None) -> Path | None:

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 from focused import urls
-from focused.errors import InputError
+from focused.config import seed_tables
+from focused.errors import InputError, Unreadable
+from focused.text.decode import read_text_file
 
+_WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".et")
 _COMMENT = re.compile(r"(?:^|\s)[#＃].*")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
 _HEAD = re.compile(r"(?:[^/／]*[/／]{2})?[^/?#]*")  # up to the path, where full-width forms are never meant
@@ -69,10 +73,32 @@ def parse_seed(written: str) -> Seed:
     return Seed(url, urls.resolve(f"http://{written.removeprefix('//')}") if bare else None)
 
 
+def read_seeds(path: Path) -> Seeds:
+    if path.suffix.lower() not in _WORKBOOKS:
+        return parse_seeds(read_text_file(path), path)
+    from focused.extract import read_file  # Most lists need no reader of documents.
+
+    try:
+        book = read_file(path)
+    except Unreadable as error:
+        raise InputError(f"cannot be read: {error}", path) from None
+    # The reader leaves out empty rows, so their numbers are not known.
+    cells = list(seed_tables.addresses_in([(0, row.split("\t")) for row in book.text.split("\n")]))
+    return _seeds_in(cells or [(0, link.url) for link in book.links], path)
+
+
 def parse_seeds(text: str, source: str | Path) -> Seeds:
+    """One address a line, or a table with a column of them."""
+    if table := seed_tables.table_in(text.translate(_INVISIBLE)):
+        return _seeds_in(seed_tables.addresses_in(table), source)
+    lines = enumerate(text.split("\n"), 1)
+    return _seeds_in(((number, line) for number, line in lines if not seed_tables.is_heading(line)), source)
+
+
+def _seeds_in(lines: Iterable[tuple[int, str]], source: str | Path) -> Seeds:
     seeds: dict[int, Seed] = {}
     problems = []
-    for number, line in enumerate(text.split("\n"), 1):
+    for number, line in lines:
         written = _COMMENT.sub("", line.translate(_INVISIBLE).lstrip(_TRIMMED)).strip(_TRIMMED)
         try:
             if written:

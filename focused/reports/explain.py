@@ -38,6 +38,9 @@ class Explanation:
     threshold: float | None
     fetched_at: str | None
 
+    def __str__(self) -> str:
+        return "\n".join(lines(self))
+
 
 def find(store: Store, address: str) -> Entry | None:
     """The link that a person means, who may leave out the scheme or type the other one."""

@@ -11,14 +11,19 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from focused import urls
-from focused.engine.context import Component, job_of, options_of, topic_of
+from focused.engine.context import Component, job_of, options_of, topic_of, warn
 from focused.engine.meta import TUNNEL
 from focused.engine.reading import reading_of
 from focused.job.job import Job
 from focused.job.result import Result
-from focused.records import Refusal
+from focused.records import Page, Refusal
 from focused.scope.limits import step_of, tunnel_after
-from focused.topic.relevance import OFF_TOPIC, Judgement, judge
+from focused.text import duplicates
+from focused.topic.relevance import OFF_TOPIC, Judgement, decision, judge
+from focused.topic.scorer import SCORED, Scorer
+
+_FAILURES = "focused/scorer/failed"
+_FAILURES_TOLD = tuple(10**power for power in range(9))
 
 
 class RelevanceMiddleware(Component):
@@ -27,6 +32,8 @@ class RelevanceMiddleware(Component):
     def __init__(self, crawler: Crawler) -> None:
         self._crawler, self._job, self._options = crawler, job_of(crawler), options_of(crawler)
         self.topic = topic_of(crawler)
+        scorer, timeout = self._options.scorer, crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
+        self._scorer = Scorer(scorer, timeout) if scorer else None
 
     async def process_spider_output(
         self, response: Response, result: AsyncIterator[Any]
@@ -34,6 +41,11 @@ class RelevanceMiddleware(Component):
         if self._job:
             async for output in result:
                 if isinstance(output, Result) and (judgement := judge_page(self._job, output)):
+                    if self._scorer and output.page:
+                        judgement = _scored_before(self._job, output) or await self._score(
+                            output.page, judgement
+                        )
+                        output.judgement = judgement
                     self._count(judgement.refusal(self._job.options.threshold))
                 yield output
             return
@@ -41,7 +53,7 @@ class RelevanceMiddleware(Component):
         is_seed, rules = TUNNEL not in response.meta, sites.policy(urls.host(page.url))
         if is_seed and self.topic.spec.from_seeds:
             self.topic.teach(page, True)
-        judgement = judge(page, self.topic, rules, fresh=True)
+        judgement = await self._score(page, judge(page, self.topic, rules, fresh=True))
         relevance, refusal = judgement.verdict.relevance, judgement.refusal(self._options.threshold)
         response.meta.update(relevance=relevance, fields=page.fields)
         step = step_of(page, not refusal or rules.is_list(page.url))
@@ -58,6 +70,17 @@ class RelevanceMiddleware(Component):
                 yield output
             else:
                 self._crawler.stats.inc_value("focused/refused/tunnel")
+
+    async def _score(self, page: Page, judgement: Judgement) -> Judgement:
+        if not (self._scorer and (page.text or page.listed)):
+            return judgement
+        judgement, failure = await self._scorer.judge(page, judgement)
+        if failure:
+            self._crawler.stats.inc_value(_FAILURES)
+            if (count := self._crawler.stats.get_value(_FAILURES)) in _FAILURES_TOLD:
+                where = page.url if count == 1 else f"{count:,} pages so far"
+                warn(self._crawler, f"FOCUSED_SCORER failed on {where} ({failure}), so the topic decided.")
+        return judgement
 
     def _count(self, refusal: Refusal | None) -> None:
         self._crawler.stats.inc_value(f"focused/dropped/{refusal.rule}" if refusal else "focused/relevant")
@@ -76,6 +99,18 @@ def judge_page(job: Job, result: Result) -> Judgement | None:
     rules = job.options.sites.policy(entry.host)
     result.judgement = judge(page, model.topic, rules, model.mark_of(entry.key), fresh=True)
     return result.judgement
+
+
+def _scored_before(job: Job, result: Result) -> Judgement | None:
+    """The scorer's answer to a page that a recrawl finds unchanged. Asking may cost its user money."""
+    entry, before = result.lease.entry, None
+    with job.run.guard():
+        visit = job.store.visits.get(entry.key) if entry and entry.visited else None
+        if visit and result.page and visit.digest == duplicates.prints(result.page).digest:
+            before = job.store.pages.get(visit.key)
+    if before and result.judgement and decision(before.verdict) == SCORED:
+        return result.judgement._replace(verdict=before.verdict)
+    return None
 
 
 def _with_relevance(item: Any, relevance: float) -> Any:

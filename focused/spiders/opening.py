@@ -79,9 +79,8 @@ def open_job(crawler: Crawler, arguments: Mapping[str, Any]) -> Job:
     for problem in problems[:_BAD_LINES_SHOWN]:
         job.run.notify(f"Skipped {problem}", logging.WARNING)
     if rest := problems[_BAD_LINES_SHOWN:]:
-        job.run.notify(
-            f"Skipped lines {', '.join(str(problem.line) for problem in rest)} too.", logging.WARNING
-        )
+        lines = ", ".join(str(problem.line) for problem in rest if problem.line)
+        job.run.notify(f"Skipped {f'lines {lines}' if lines else f'{len(rest)} cells'} too.", logging.WARNING)
     return job
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import difflib
 import logging
 from collections.abc import AsyncIterator
 from typing import Any, Self
@@ -14,6 +15,7 @@ from twisted.python.failure import Failure
 
 from focused import urls
 from focused.addon import configure_topic_spider
+from focused.config.plan import ARGUMENTS
 from focused.engine.context import Refused
 from focused.engine.meta import LEASE, REFUSAL, REPLAY, ROBOTS, SAMPLE
 from focused.engine.reading import READABLE, reading_of, reply_of
@@ -39,10 +41,14 @@ class TopicSpider(Spider):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *args: Any, **arguments: Any) -> Self:
-        spider = super().from_crawler(crawler, *args)
+        own = {
+            name: arguments.pop(name) for name in list(arguments) if cls is not TopicSpider and _is_own(name)
+        }
+        spider = super().from_crawler(crawler, *args, **own)
+        defaults = {name: getattr(spider, name) for name in ARGUMENTS if hasattr(spider, name)}
         # Not in update_settings: the runner copies the project's tables over the crawler's after that.
         configure_topic_spider(crawler.settings)
-        spider.job = open_job(crawler, arguments)
+        spider.job = open_job(crawler, defaults | arguments)
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
@@ -113,6 +119,12 @@ class TopicSpider(Spider):
             self.job.refuse(lease, Refusal("middleware", str(error)))
         else:
             self.job.fail(lease, _fault(error))
+
+
+def _is_own(argument: str) -> bool:
+    """Whether it may be a subclass's: it is not ours, nor a slip for one of ours or for a setting."""
+    is_ours = difflib.get_close_matches(argument.lower(), (*ARGUMENTS, "job"), cutoff=0.85)
+    return not (is_ours or argument.isupper() or argument.startswith("_"))
 
 
 def _fault(error: BaseException) -> Fault:

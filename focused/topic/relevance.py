@@ -17,6 +17,7 @@ _LACKS = "has none of the required words "
 class Judgement(NamedTuple):
     verdict: Verdict
     ruling: str = ""  # the reason, if a site's rule decided
+    mark: bool | None = None  # the user's, which decides whatever the verdict
 
     def refusal(self, threshold: float) -> Refusal | None:
         relevance = self.verdict.relevance

@@ -1,9 +1,10 @@
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from focused import urls
-from focused.config.seeds import Seed, parse_seeds
+from focused.config.seeds import Seed, parse_seeds, read_seeds
 from focused.errors import InputError
 
 
@@ -72,3 +73,46 @@ def test_any_text_gives_requestable_seeds_or_a_clear_error(lines):
 def test_a_row_of_a_table_or_a_slip_is_not_taken_for_an_address(line, advice):
     (problem,) = parse_seeds(f"http://one.test/\n{line}", "seeds.txt").problems
     assert advice in problem.cause
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '学校,网址\n甲大学,http://a.test/\n,\n"乙大学,南校区",http://b.test/x?y=1\u3000',
+        "高校名单;;\n\n序号;网址;邮箱\n1.5;http://a.test/;x@a.test\n2;;\n3;http://b.test/x?y=1;y@b.test",
+        "http://a.test/\t甲大学\nhttp://b.test/x?y=1\t乙大学",
+        "甲大学，http://a.test/\n乙大学，http://b.test/x?y=1",
+        'url,note\nhttp://a.test/,"two\nlines"\nhttp://b.test/x?y=1,see http://c.test/',
+        "学校,官网,招生网\n甲大学,http://a.test/,http://b.test/x?y=1",
+        "网址\nhttp://a.test/\nhttp://b.test/x?y=1",
+    ],
+)
+def test_a_table_reads_like_a_plain_list(text):
+    assert parse_seeds(text, "seeds.csv") == parse_seeds("http://a.test/\nhttp://b.test/x?y=1", "seeds.txt")
+
+
+def test_a_bad_cell_is_reported_with_its_line():
+    read = parse_seeds('学校,网址\n"甲\n大学",a.test\n乙大学,暂无\n丙大学,c.test', "seeds.csv")
+    assert [seed.url for seed in read.seeds] == ["https://a.test/", "https://c.test/"]
+    assert [problem.line for problem in read.problems] == [4]
+
+
+@pytest.mark.parametrize(
+    "url", ["http://a.test/0,1,2.html", "http://a.test/?id=1,2", "http://a.test/a.jsp;x=1"]
+)
+def test_a_plain_list_is_not_cut_at_the_commas_in_its_addresses(url):
+    assert [seed.url for seed in parse_seeds(f"# a, b\n{url}", "seeds.txt").seeds] == [url]
+
+
+def test_a_workbook_reads_like_a_plain_list(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (
+        ["高校名单"],
+        [],
+        ["学校", "网址", "分数"],
+        ["甲", "http://a.test/", 3.5],
+        ["乙", "b.test", 4],
+    ):
+        book.active.append(row)
+    book.save(tmp_path / "seeds.xlsx")
+    assert read_seeds(tmp_path / "seeds.xlsx") == parse_seeds("http://a.test/\nb.test", "seeds.txt")

@@ -1,0 +1,51 @@
+"""A job's results, as Python values."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from focused.errors import InputError
+from focused.items import PageItem, item_of
+from focused.job.folder import JobFolder
+from focused.reports import explain
+from focused.search import Results, search
+from focused.store.pages import KEPT
+
+
+class Job:
+    """It holds nothing open, and reads the job as it is at each call, also while a crawl runs."""
+
+    def __init__(self, folder: JobFolder) -> None:
+        self._folder = folder
+
+    @property
+    def path(self) -> Path:
+        return self._folder.path
+
+    def items(self) -> Iterator[PageItem]:
+        """Every kept page, the most relevant first."""
+        with self._folder.open_store() as store:
+            yield from map(item_of, store.pages.ranked())
+
+    def search(self, query: str, **options: Any) -> Results:
+        """Takes `site`, `type`, `after`, `before`, `limit` and `offset`."""
+        return search([self._folder], query, **options)
+
+    def explain(self, url: str) -> explain.Explanation:
+        """What became of an address, and why."""
+        with self._folder.open_store() as store:
+            if entry := explain.find(store, url):
+                return explain.explain(store, entry)
+        raise InputError("no page that the job has read links to this address", url)
+
+    def __repr__(self) -> str:
+        with self._folder.open_store() as store:
+            return f"<Job {self.path}: {store.tallies().get(KEPT, 0):,} pages kept>"
+
+
+def open_job(path: str | os.PathLike[str]) -> Job:
+    # A notebook may change its folder between two cells.
+    return Job(JobFolder(JobFolder.existing(Path(path)).path.absolute()))
