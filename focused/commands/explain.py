@@ -92,7 +92,7 @@ def _verdict_lines(page: Page, topic: Topic, options: Options) -> list[str]:
     from focused.reports.explain import verdict_lines
     from focused.topic.relevance import judge
 
-    verdict, ruling = judge(page, topic, options.sites.policy(urls.host(page.url)))
+    verdict, ruling, _ = judge(page, topic, options.sites.policy(urls.host(page.url)))
     if not (ruling or topic.spec.stated):
         return ["Only a crawl can judge it, as this topic is learned from the seed pages."]
     is_kept = (page.text or page.listed) and verdict.relevance >= options.threshold

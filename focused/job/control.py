@@ -14,9 +14,9 @@ from focused.errors import InputError
 from focused.job import rescoring
 from focused.job.parts import Parts
 from focused.job.reconcile import Reconciler
+from focused.records import Verdict
 from focused.store import Store
 from focused.topic import TopicSpec
-from focused.topic.relevance import marked
 
 logger = logging.getLogger(__name__)
 
@@ -38,6 +38,11 @@ def ordered_threshold(store: Store, options: Options) -> Options:
     threshold = ordered(store).get("threshold")
     holds = threshold and threshold["instead of"] == options.threshold
     return replace(options, threshold=threshold["value"]) if threshold and holds else options
+
+
+def note_instead(store: Store, name: str, value: Any, stated: Any) -> None:
+    """Guide words or a threshold that replace the `stated` ones."""
+    store.notes.write(_NOTE, ordered(store) | {name: {"value": value, "instead of": stated}})
 
 
 def all_seeds(store: Store, plan: Plan) -> list[Seed]:
@@ -95,29 +100,28 @@ class Control:
 
     def _words(self, words: dict[str, float]) -> None:
         self._model.restate(self._model.spec.with_words(words))
-        self._note(words={"value": words, "instead of": self._stated["words"]})
+        note_instead(self._store, "words", words, self._stated["words"])
         self._reconciler.review_model()
 
     def _threshold(self, threshold: float) -> None:
         self._admission.change_threshold(threshold)
         self._model.threshold = threshold
-        self._note(threshold={"value": threshold, "instead of": self._stated["threshold"]})
+        note_instead(self._store, "threshold", threshold, self._stated["threshold"])
         self._reconciler.review_model()
         self._review_limits()
 
     def _mark(self, mark: dict[str, Any]) -> None:
-        key, relevant = int(mark["key"]), bool(mark["relevant"])
+        key, relevant = int(mark["key"]), mark["relevant"]
         store = self._store
         stored, entry, visit = store.pages.get(key), store.links.get(key), store.visits.get(key)
         if stored is None or entry is None:
             return
-        judgement = marked(relevant)
         with self._store.transaction():
-            self._model.mark(key, stored.page, relevant)
-            rescoring.rejudge(self._store, self._admission.options, key, judgement)
-            self._model.strategy.rank(entry.queued, stored.page, judgement.verdict, [])
+            self._model.mark(stored, relevant)
+            worth = rescoring.apply_mark(store, self._admission.options, self._model.topic, stored, relevant)
+            self._model.strategy.rank(entry.queued, stored.page, Verdict(worth), [])
             if visit:
-                self._store.visits.change(key, relevance=float(relevant))
+                self._store.visits.change(key, relevance=worth)
                 if relevant:
                     self._paths.reset(visit)
             self._model.save()

@@ -3,19 +3,22 @@
 from __future__ import annotations
 
 from itertools import chain, islice
+from typing import Any
 
 from focused.ranking import Strategy, make_strategy
 from focused.records import Page
 from focused.store import Store
 from focused.store.links import State
+from focused.store.pages import Stored
 from focused.topic import Topic, TopicSpec
 
 _ABOUT, _TOPIC, _STRATEGY, _MARKS = "model", "model/topic", "model/strategy", "marks"
+_RESCORED = "rescored"  # in _ABOUT: what the pages were last judged by, if that was after the last run
 _PAGES_TO_RELEARN = 1000
 
 
 def marks(store: Store) -> dict[int, bool]:
-    """The pages that the user marked as relevant or not, by key."""
+    """The pages that the user marked as relevant or not, by key, the latest last."""
     return {int(key): relevant for key, relevant in store.notes.read(_MARKS, {}).items()}
 
 
@@ -32,11 +35,54 @@ def stored_strategy_name(store: Store) -> str:
 
 
 def stored_threshold(store: Store) -> float | None:
-    return store.notes.read(_ABOUT, {}).get("threshold")
+    return _judged_by(store).get("threshold")
 
 
 def stored_words(store: Store) -> dict[str, float]:
-    return store.notes.read(_ABOUT, {}).get("words", {})
+    return _judged_by(store).get("words", {})
+
+
+def stored_topic(store: Store, spec: TopicSpec) -> Topic:
+    """A topic with the job's statistics, and the samples and marks that it was taught."""
+    topic = Topic(spec)
+    topic.restore(store.notes.read_bytes(_TOPIC) or b"")
+    return topic
+
+
+def set_mark(store: Store, topic: Topic, spec: TopicSpec, stored: Stored, relevant: bool | None) -> None:
+    """Store a mark, or with None remove it, and teach the topic likewise."""
+    others = {key: mark for key, mark in marks(store).items() if key != stored.key}
+    store.notes.write(_MARKS, others if relevant is None else others | {stored.key: relevant})
+    if relevant is not None:
+        topic.teach(stored.page, relevant)
+    elif stored.page.url in spec.addresses or (
+        spec.from_seeds and stored.depth == 0
+    ):  # It is a sample again.
+        topic.teach(stored.page, stored.page.url not in spec.irrelevant)
+    else:
+        topic.forget(stored.page)
+
+
+def note_marked(store: Store, topic: Topic) -> None:
+    """Save what a mark has taught between two runs."""
+    store.notes.write_bytes(_TOPIC, topic.state())
+    _note_between_runs(store, marks=True)
+
+
+def note_rescored(store: Store, topic: Topic | None, threshold: float) -> None:
+    wording = {"topic": topic.fingerprint, "words": dict(topic.guide_words)} if topic else {}
+    _note_between_runs(store, threshold=threshold, **wording)
+
+
+def _note_between_runs(store: Store, **changes: Any) -> None:
+    """The rest of the note stays, so that the next run sees what its queue was ranked by."""
+    if about := store.notes.read(_ABOUT):
+        store.notes.write(_ABOUT, about | {_RESCORED: about.get(_RESCORED, {}) | changes})
+
+
+def _judged_by(store: Store) -> dict[str, Any]:
+    about = store.notes.read(_ABOUT, {})
+    return about | about.get(_RESCORED, {})
 
 
 class Model:
@@ -62,16 +108,20 @@ class Model:
             name
             for name in ("topic", "threshold", "strategy")
             if self._before and self._before[name] != now[name]
-        ]
+        ] + ["marks"] * ("marks" in (self._before or {}).get(_RESCORED, {}))
+
+    def fits_pages(self) -> bool:
+        """Whether the stored pages were last judged by this topic and threshold."""
+        judged, now = _judged_by(self._store), self._about()
+        return all(judged.get(name) == now[name] for name in ("topic", "threshold"))
 
     def teach(self, page: Page, relevant: bool) -> None:
         self.topic.teach(page, relevant)
         self.taught = True
 
-    def mark(self, key: int, page: Page, relevant: bool) -> None:
-        self._marks[key] = relevant
-        self._store.notes.write(_MARKS, self._marks)
-        self.teach(page, relevant)
+    def mark(self, stored: Stored, relevant: bool | None) -> None:
+        set_mark(self._store, self.topic, self.spec, stored, relevant)
+        self._marks, self.taught = marks(self._store), True
 
     def mark_of(self, key: int) -> bool | None:
         return self._marks.get(key)

@@ -54,7 +54,7 @@ class Reconciler:
             self._run.notify(
                 f"The {' and '.join(changes)} changed, so the queue of {count:,} links was re-scored."
             )
-            if changes != ["strategy"]:
+            if not model.fits_pages():
                 self._run.notify(
                     f"Fetched pages keep their verdicts until: scrapy rescore {self._run.folder}"
                 )

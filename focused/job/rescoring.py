@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import lru_cache
 
@@ -15,13 +15,19 @@ from focused.job.model import marks
 from focused.ranking.strategy import FIXED
 from focused.records import Page, Step, Via
 from focused.siterules.rules import RULE
+from focused.siterules.rulings import rule_on
 from focused.store import Store
 from focused.store.links import State
-from focused.store.pages import KEPT
+from focused.store.pages import KEPT, Stored
 from focused.topic import Topic
-from focused.topic.relevance import OFF_TOPIC, Judgement, judge
+from focused.topic.relevance import MARKED, OFF_TOPIC, OLD_MARK, Judgement, decision, judge
+from focused.topic.scorer import SCORED
 
-_TOPICAL = (KEPT, OFF_TOPIC, outcomes.DUPLICATE, RULE)  # the outcomes that a topic decides
+Judge = Callable[[Stored], Judgement]  # which leaves marks to its caller
+
+# The outcomes that a topic decides.
+TOPICAL = (KEPT, OFF_TOPIC, outcomes.DUPLICATE, RULE, MARKED, outcomes.MARKED_COPY)
+_FOLDS = 5
 
 
 def rescore_queue(store: Store, topic: Topic, frontier: Frontier, paths: Paths, options: Options) -> int:
@@ -30,8 +36,8 @@ def rescore_queue(store: Store, topic: Topic, frontier: Frontier, paths: Paths, 
     for pages in store.pages.batches():
         with store.transaction():
             for stored in pages:
-                if stored.outcome in _TOPICAL and (visit := store.visits.get(stored.key)):
-                    relevance = _judge(stored.page, topic, options, marked.get(stored.key)).verdict.relevance
+                if stored.outcome in TOPICAL and (visit := store.visits.get(stored.key)):
+                    relevance = _judge(stored, topic, options)._replace(mark=marked.get(stored.key)).worth
                     store.visits.change(stored.key, relevance=relevance)
                     if relevance >= options.threshold and visit.step == Step.DROPPED:
                         paths.reset(visit)
@@ -55,35 +61,84 @@ def rescore_queue(store: Store, topic: Topic, frontier: Frontier, paths: Paths, 
     return count
 
 
-def rescore_pages(store: Store, topic: Topic, options: Options) -> Counter[str]:
-    """Judge the stored pages again. Counts them as kept, gained (kept now only) and lost."""
-    counts: Counter[str] = Counter()
-    marked = marks(store)
+def by_topic(store: Store, options: Options, topic: Topic, scored: bool = True) -> Judge:
+    """`scored`: the scorer's answers stand. A marked page is judged by what the other marks teach."""
+    marked = list(filter(None, map(store.pages.get, marks(store))))
+    state = topic.state()
+    held_out: dict[int, Judgement] = {}
+    for fold in (marked[start::_FOLDS] for start in range(min(_FOLDS, len(marked)))):
+        for stored in fold:
+            topic.forget(stored.page)
+        held_out |= {stored.key: _judge(stored, topic, options, scored) for stored in fold}
+        topic.restore(state)
+    return lambda stored: held_out.get(stored.key) or _judge(stored, topic, options, scored)
+
+
+def as_stored(options: Options) -> Judge:
+    def standing(stored: Stored) -> Judgement:
+        ruling = rule_on(stored.page, options.sites.policy(urls.host(stored.page.url)), alone=True)
+        return Judgement(
+            stored.verdict, ruling.reason if ruling and ruling.reason == decision(stored.verdict) else ""
+        )
+
+    return standing
+
+
+def rescore_pages(store: Store, options: Options, judge: Judge) -> None:
+    marked, originals = marks(store), []
     for pages in store.pages.batches():
+        # Outside the transaction, since a scorer may take its time.
+        judged = [(old, judge(old)) for old in pages if old.outcome in TOPICAL]
         with store.transaction():
-            for old in pages:
-                if old.outcome in _TOPICAL:
-                    judgement = _judge(old.page, topic, options, marked.get(old.key))
-                    outcome = rejudge(store, options, old.key, judgement)
-                    counts[KEPT] += outcome == KEPT
-                    counts["gained"] += outcome == KEPT != old.outcome
-                    counts["lost"] += old.outcome == KEPT != outcome
-    return counts
+            for old, judgement in judged:
+                outcome = rejudge(store, options, old.key, judgement._replace(mark=marked.get(old.key)))
+                if old.outcome in (KEPT, MARKED) and outcome != old.outcome:
+                    originals.append(old.key)
+    _review_copies(store, options, originals)
 
 
-def _judge(page: Page, topic: Topic, options: Options, mark: bool | None) -> Judgement:
-    return judge(page, topic, options.sites.policy(urls.host(page.url)), mark)
+def apply_mark(store: Store, options: Options, topic: Topic, stored: Stored, mark: bool | None) -> float:
+    """Keep or drop a page, which keeps its own verdict, and its copies with it. Returns its worth."""
+    has_own = decision(stored.verdict) != OLD_MARK or mark is not None
+    judgement = (as_stored(options)(stored) if has_own else _judge(stored, topic, options))._replace(
+        mark=mark
+    )
+    rejudge(store, options, stored.key, judgement, afresh=True)
+    _review_copies(store, options, [stored.key])
+    return judgement.worth
 
 
-def rejudge(store: Store, options: Options, key: int, judgement: Judgement) -> str | None:
-    """Give a stored page another verdict. Returns its outcome."""
+def _review_copies(store: Store, options: Options, originals: Iterable[int]) -> None:
+    marked, standing = marks(store), as_stored(options)
+    for original in originals:
+        with store.transaction():
+            for key, outcome, _ in store.pages.copies(original):
+                store.pages.drop_copy(original, key)
+                if outcome in (outcomes.DUPLICATE, outcomes.MARKED_COPY) and (copy := store.pages.get(key)):
+                    rejudge(store, options, key, standing(copy)._replace(mark=marked.get(key)))
+
+
+def _judge(stored: Stored, topic: Topic, options: Options, scored: bool = True) -> Judgement:
+    judgement = judge(stored.page, topic, options.sites.policy(urls.host(stored.page.url)))
+    is_scored = scored and decision(stored.verdict) == SCORED and not decision(judgement.verdict)
+    return Judgement(stored.verdict) if is_scored else judgement
+
+
+def rejudge(
+    store: Store, options: Options, key: int, judgement: Judgement, afresh: bool = False
+) -> str | None:
+    """Give a stored page another verdict. Returns its outcome.
+
+    Unless `afresh`, a kept page does not become the copy of another, such as one that a mark has let in.
+    """
     old, entry = store.pages.get(key), store.links.get(key)
-    if old is None or entry is None or old.outcome not in _TOPICAL:
+    if old is None or entry is None or old.outcome not in TOPICAL:
         return old.outcome if old else None
     if entry.via == Via.MEDIA:  # Pictures with one caption are not copies of one another.
         options = replace(options, duplicates="keep")
     refusal = judgement.refusal(options.threshold)
-    new, detail = outcomes.keep(store, options, replace(old, verdict=judgement.verdict), refusal)
+    exempt = judgement.mark is not None or (not afresh and old.outcome == KEPT and bool(old.signature))
+    new, detail = outcomes.keep(store, options, replace(old, verdict=judgement.verdict), refusal, exempt)
     if entry.state == State.DONE:
         store.links.move([key], State.DONE, new.outcome, detail)
     return new.outcome

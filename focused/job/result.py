@@ -44,11 +44,15 @@ class Result:
     def relevance(self) -> float | None:
         return self.judgement.verdict.relevance if self.judgement else None
 
+    @property
+    def mark(self) -> bool | None:
+        return self.judgement.mark if self.judgement else None
+
     def judge(self, relevance: float, reason: str) -> None:
         """Replace the page's relevance. `scrapy explain` shows the reason."""
         if not 0 <= relevance <= 1:
             raise ValueError(f"a relevance is from 0 to 1, not {relevance!r}")
-        self.judgement = Judgement(decided(relevance, reason))
+        self.judgement = Judgement(decided(relevance, reason), mark=self.mark)
 
     @property
     def priorities(self) -> dict[str, float]:
@@ -71,4 +75,6 @@ class Result:
     def reward(self) -> Verdict:
         """What the ranking learns. Whatever its words, a refused page or a "not found" is no find."""
         is_real = self.page and not self.refusal and not traps.not_found(self.page)
+        if is_real and self.mark is not None:
+            return Verdict(float(self.mark))
         return self.verdict() if is_real else Verdict(0.0)

@@ -9,7 +9,7 @@ from focused import urls
 from focused.errors import printable
 from focused.frontier.frontier import URGENT
 from focused.job.folder import timestamp
-from focused.job.model import stored_strategy, stored_threshold
+from focused.job.model import marks, stored_strategy, stored_threshold
 from focused.ranking.strategy import FIXED, Strategy
 from focused.records import Verdict, Via
 from focused.reports.path import Hop, path_to
@@ -37,6 +37,7 @@ class Explanation:
     verdict: Verdict | None
     threshold: float | None
     fetched_at: str | None
+    mark: bool | None = None
 
     def __str__(self) -> str:
         return "\n".join(lines(self))
@@ -57,10 +58,11 @@ def explain(store: Store, entry: Entry) -> Explanation:
         and entry.via != Via.MEDIA
         and (entry.state != State.REFUSED or entry.evidence)
     )
-    threshold = stored_threshold(store)
+    threshold, mark = stored_threshold(store), marks(store).get(entry.key)
     if (
         stored
         and threshold is not None
+        and mark is None
         and (stored.verdict.relevance < threshold) != (stored.outcome == OFF_TOPIC)
     ):
         threshold = None  # It was judged by another.
@@ -79,6 +81,7 @@ def explain(store: Store, entry: Entry) -> Explanation:
         verdict=stored.verdict if stored else None,
         threshold=threshold,
         fetched_at=timestamp(stored.fetched) if stored else None,
+        mark=mark,
     )
 
 
@@ -126,7 +129,10 @@ def _lines(it: Explanation) -> Iterator[str]:
 def _headline(it: Explanation) -> str:
     why = f"[{it.rule}] {it.detail or RULES.get(it.rule, '')}"
     if it.state == "done":
-        return {KEPT: "Kept.", "redirect": f"Redirects to {it.detail}"}.get(it.rule, f"Dropped: {why}")
+        return {
+            KEPT: "Kept, as it is marked as relevant." if it.mark else "Kept.",
+            "redirect": f"Redirects to {it.detail}",
+        }.get(it.rule, f"Dropped: {why}")
     if it.state == "queued":
         return f"Queued, at place {it.place:,} by priority. A host's delay may let later links go first."
     return {

@@ -9,6 +9,8 @@ from focused.store.links import State
 RULES = {
     "off-topic": "below the threshold",
     "duplicate": "copies of kept pages",
+    "marked": "marked as not relevant",
+    "marked-copy": "copies of pages marked as not relevant",
     "language": "in another language",
     "region": "outside the regions",
     "noindex": "asking not to be indexed",

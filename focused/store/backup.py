@@ -66,12 +66,14 @@ def _connect(path: Path, mode: str) -> Iterator[sqlite3.Connection]:
 
 
 def copy_job(source: Database, target: Database) -> None:
-    """All or nothing. The target is an empty job in PostgreSQL."""
+    """All or nothing. The target is an empty job."""
     with source.snapshot(), target.transaction():
         for table in re.findall(r"CREATE TABLE (\w+)", "".join(MIGRATIONS)):
             rows = source.stream(f"SELECT * FROM {table}")
             while batch := list(islice(rows, _BATCH)):
                 target.run_many(f"INSERT INTO {table} VALUES ({', '.join('?' * len(batch[0]))})", batch)
+        if not target.shared:  # SQLite has no sequences to move on.
+            return
         for table, column in re.findall(
             r"CREATE TABLE (\w+) \(\s*(\w+) INTEGER PRIMARY KEY", "".join(MIGRATIONS)
         ):

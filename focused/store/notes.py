@@ -36,6 +36,10 @@ class Notes:
         with self._db.transaction():
             self._db.run("INSERT INTO orders (kind, value) VALUES (?, ?)", kind, json.dumps(value))
 
+    def withdraw(self, number: int) -> None:
+        with self._db.transaction():
+            self._db.run("DELETE FROM orders WHERE id = ?", number)
+
     def orders(self) -> list[tuple[int, str, Any]]:
         """Those that no worker had obeyed when this one first asked, and that it has not obeyed itself."""
         if self._obeyed is None:

@@ -82,13 +82,14 @@ class Pages(Queries):
         return _stored(row) if row else None
 
     def sharing(self, bands: Iterable[int]) -> list[tuple[int, bytes]]:
-        """Key and signature of kept pages that share a band. Until the commit, no worker adds another."""
+        """Key and signature of kept or rejected pages that share a band. It is locked until the commit."""
         bands = list(bands)
         self._db.lock(bands)
         among, listed = self._db.among(bands)
         return self._db.rows(
             "SELECT pages.key, signature FROM bands CROSS JOIN pages "
-            f"WHERE band {among} AND pages.key = bands.key AND outcome = '{KEPT}' LIMIT {_MOST_CANDIDATES}",
+            f"WHERE band {among} AND pages.key = bands.key AND outcome || '' IN ('{KEPT}', 'marked') "
+            f"LIMIT {_MOST_CANDIDATES}",
             listed,
         )
 
@@ -110,6 +111,11 @@ class Pages(Queries):
         """Pages with one outcome, the most relevant first."""
         sql = f"{_SELECT} WHERE outcome = ? ORDER BY pages.relevance DESC, serial"
         return map(_stored, self._db.stream(sql, outcome))
+
+    def relevances(self, *outcomes: str) -> dict[int, float]:
+        """By key, of all pages with these outcomes."""
+        sql = "SELECT key, relevance FROM pages WHERE outcome = ?"
+        return {key: relevance for outcome in outcomes for key, relevance in self._db.stream(sql, outcome)}
 
     def best(self, count: int, outcome: str = KEPT) -> list[Stored]:
         sql = f"{_SELECT} WHERE outcome = ? ORDER BY pages.relevance DESC, serial LIMIT ?"

@@ -9,7 +9,8 @@ from focused.siterules.rules import RULE, Rules
 from focused.siterules.rulings import rule_on
 from focused.topic.topic import Topic
 
-OFF_TOPIC = "off-topic"
+OFF_TOPIC, MARKED = "off-topic", "marked"
+OLD_MARK = "marked by the user"  # the reason by which earlier releases replaced a marked page's verdict
 
 _LACKS = "has none of the required words "
 
@@ -19,7 +20,14 @@ class Judgement(NamedTuple):
     ruling: str = ""  # the reason, if a site's rule decided
     mark: bool | None = None  # the user's, which decides whatever the verdict
 
+    @property
+    def worth(self) -> float:
+        """The relevance that the crawl goes by."""
+        return self.verdict.relevance if self.mark is None else float(self.mark)
+
     def refusal(self, threshold: float) -> Refusal | None:
+        if self.mark is not None:
+            return None if self.mark else Refusal(MARKED, "marked as not relevant")
         relevance = self.verdict.relevance
         if relevance >= threshold:
             return None
@@ -34,18 +42,12 @@ class Judgement(NamedTuple):
 
 def judge(page: Page, topic: Topic, rules: Rules, mark: bool | None = None, fresh: bool = False) -> Judgement:
     """`fresh`: the page has just been fetched, so it also counts in the topic's statistics."""
-    if mark is not None:
-        return marked(mark)
     if ruling := rule_on(page, rules, topic.spec.by_rules):
-        return Judgement(decided(*ruling), ruling.reason)
+        return Judgement(decided(*ruling), ruling.reason, mark)
     verdict = topic.observe(page) if fresh else topic.judge(page)
     if group := topic.required.lacking(page):
         verdict = decided(0.0, _LACKS + ", ".join(group), verdict)
-    return Judgement(verdict)
-
-
-def marked(relevant: bool) -> Judgement:
-    return Judgement(decided(relevant, "marked by the user"))
+    return Judgement(verdict, mark=mark)
 
 
 def decided(relevance: float, reason: str, overruled: Verdict | None = None) -> Verdict:

@@ -18,7 +18,7 @@ from focused.config.plan import RECRAWLS
 from focused.job.folder import JobFolder
 from focused.ranking import STRATEGIES
 from focused.store import Store
-from focused.web import download, fields, form, listings, orders, overview, searching, state
+from focused.web import download, fields, form, listings, orders, overview, searching, state, tuning
 from focused.web.fields import Fields, Refused
 from focused.web.guard import SESSION, Guard
 from focused.web.history import History
@@ -50,6 +50,7 @@ class Api:
             get("/api/jobs/{job}", self.job),
             web.post("/api/jobs/{job}/start", self.start),
             web.post("/api/jobs/{job}/orders", self.order),
+            web.post("/api/jobs/{job}/rescore", self.rescore),
             get("/api/jobs/{job}/history", self.history),
             get("/api/jobs/{job}/hosts", self.hosts),
             get("/api/jobs/{job}/frontier", self.frontier),
@@ -91,6 +92,9 @@ class Api:
         response = await self.job(request)
         response.set_status(HTTPStatus.ACCEPTED)
         return response
+
+    async def rescore(self, request: web.Request) -> web.Response:
+        return answer(await self._ask(request, partial(tuning.rescore, body=await _body(request))))
 
     async def history(self, request: web.Request) -> web.Response:
         history = self._histories[self._folder(request).path]

@@ -10,6 +10,7 @@ from focused import values
 from focused.config.seeds import Seed, parse_seeds
 from focused.errors import InputError
 from focused.topic import TopicSpec, parse_words
+from focused.topic.spec import words_as_text
 
 T = TypeVar("T")
 
@@ -95,4 +96,8 @@ def seeds(value: Any) -> tuple[Seed, ...]:
 
 
 def words(value: Any) -> dict[str, float]:
-    return dict(TopicSpec().with_words(parse_words(text(value))).words)
+    return dict(
+        TopicSpec()
+        .with_words(parse_words(words_as_text(value) if isinstance(value, dict) else text(value)))
+        .words
+    )

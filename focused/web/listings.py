@@ -20,7 +20,7 @@ from focused.topic.relevance import OFF_TOPIC
 from focused.web import orders, state
 from focused.web.fields import Refused
 
-PAGE_ORDERS = ("best", "latest", "uncertain")
+PAGE_ORDERS = ("best", "latest", "uncertain", "marked")
 _WHOLE = ("text", "markdown")  # too long for a listing
 
 _EXCERPT = 400
@@ -68,6 +68,8 @@ def pages(store: Store, order: str, limit: int, offset: int) -> dict[str, Any]:
         threshold = stored_threshold(store) or 0.0
         middle = threshold if 0 < threshold < 1 else _EVEN_ODDS
         keys = views.pages_near(store, middle, (KEPT, OFF_TOPIC), marks, offset + wanted)[offset:]
+    elif order == "marked":
+        keys = list(reversed(marks))[offset : offset + wanted]
     else:
         keys = (views.best_pages if order == "best" else views.latest_pages)(store, wanted, offset)
     found = filter(None, map(store.pages.get, keys[:limit]))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from contextlib import nullcontext
 from functools import partial
 from http import HTTPStatus
 from typing import Any
@@ -10,6 +11,7 @@ from typing import Any
 from focused import urls, values
 from focused.config.seeds import Seed
 from focused.errors import InputError
+from focused.job import tuning
 from focused.job.folder import JobFolder
 from focused.job.model import marks
 from focused.reports.explain import find
@@ -17,6 +19,7 @@ from focused.store import Store
 from focused.store.links import Entry
 from focused.web import fields, state
 from focused.web.fields import Fields, Refused
+from focused.web.tuning import at_rest
 
 FOR_ONE_RUN = ("pause", "resume", "stop", "checkpoint")
 FIELDS = dict.fromkeys(FOR_ONE_RUN, ()) | {
@@ -26,6 +29,7 @@ FIELDS = dict.fromkeys(FOR_ONE_RUN, ()) | {
     "words": ("words",),
     "threshold": ("threshold",),
     "mark": ("url", "relevant"),
+    "unmark": ("url",),
 }
 
 
@@ -36,7 +40,12 @@ def give(folder: JobFolder, store: Store, body: Mapping[str, Any]) -> None:
         # A job throws away such orders when it starts.
         cause = "the job is still starting" if now.alive else "the job is not running"
         raise Refused(cause, HTTPStatus.CONFLICT)
-    store.notes.order(kind, value)
+    kind = "mark" if kind == "unmark" else kind
+    with at_rest(folder, store) if kind in tuning.ORDERS else nullcontext() as tuner:
+        if tuner:
+            tuner.obey(kind, value)
+        else:
+            store.notes.order(kind, value)
 
 
 def _value(kind: str, given: Fields, store: Store) -> Any:
@@ -52,6 +61,8 @@ def _value(kind: str, given: Fields, store: Store) -> Any:
         case "mark":
             key = given.need("url", partial(_page_key, store))
             return {"key": key, "relevant": given.need("relevant", fields.flag)}
+        case "unmark":
+            return {"key": given.need("url", partial(_page_key, store)), "relevant": None}
     return None
 
 
@@ -86,15 +97,20 @@ def pending(store: Store) -> list[dict[str, Any]]:
 
 def _as_given(store: Store, kind: str, value: Any) -> dict[str, Any]:
     if kind == "mark":
-        return {"url": store.links.url(int(value["key"])), "relevant": value["relevant"]}
+        mark = {"kind": "unmark"} if value["relevant"] is None else {"relevant": value["relevant"]}
+        return {"url": store.links.url(int(value["key"]))} | mark
     if kind == "seeds":
         value = [Seed.from_stored(each).url for each in value]
     return dict.fromkeys(FIELDS.get(kind, ()), value)
 
 
 def marks_given(store: Store) -> dict[int, dict[str, bool]]:
-    """Each mark by its page's key, whether the job has learned from it or not yet."""
+    """Each mark by its page's key, the latest last, whether the job has learned from it or not yet."""
     # Orders are read first: one that is obeyed between the two reads is then seen twice, and not missed.
     waiting = [value for _, kind, value in store.notes.pending_orders() if kind == "mark"]
     learned = {key: {"relevant": relevant, "pending": False} for key, relevant in marks(store).items()}
-    return learned | {int(mark["key"]): {"relevant": mark["relevant"], "pending": True} for mark in waiting}
+    for mark in waiting:
+        learned.pop(key := int(mark["key"]), None)
+        if mark["relevant"] is not None:
+            learned[key] = {"relevant": mark["relevant"], "pending": True}
+    return learned

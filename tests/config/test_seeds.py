@@ -1,4 +1,3 @@
-import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -6,6 +5,7 @@ from hypothesis import strategies as st
 from focused import urls
 from focused.config.seeds import Seed, parse_seeds, read_seeds
 from focused.errors import InputError
+from tests.support.documents import xlsx
 
 
 @pytest.mark.parametrize(
@@ -105,14 +105,7 @@ def test_a_plain_list_is_not_cut_at_the_commas_in_its_addresses(url):
 
 
 def test_a_workbook_reads_like_a_plain_list(tmp_path):
-    book = openpyxl.Workbook()
-    for row in (
-        ["高校名单"],
-        [],
-        ["学校", "网址", "分数"],
-        ["甲", "http://a.test/", 3.5],
-        ["乙", "b.test", 4],
-    ):
-        book.active.append(row)
-    book.save(tmp_path / "seeds.xlsx")
+    (tmp_path / "seeds.xlsx").write_bytes(
+        xlsx("高校名单\n\n学校\t网址\t分数\n甲\thttp://a.test/\t3.5\n乙\tb.test\t4")
+    )
     assert read_seeds(tmp_path / "seeds.xlsx") == parse_seeds("http://a.test/\nb.test", "seeds.txt")

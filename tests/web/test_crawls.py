@@ -86,9 +86,10 @@ def test_a_job_from_a_terminal_starts_again_within_its_limits_and_takes_waiting_
     priorities = [link["priority"] for link in frontier["links"]]
     assert frontier["total"] == len(priorities) > 0 and priorities == sorted(priorities, reverse=True)
 
+    console.order("job", "block", host="other.test")
     waiting = console.order("job", "mark", url=site.url(), relevant=True)
-    assert waiting["state"] == "stopped"
-    assert waiting["pending"] == [{"kind": "mark", "url": site.url(), "relevant": True}]
+    assert (waiting["state"], waiting["marked"]) == ("stopped", 1)
+    assert waiting["pending"] == [{"kind": "block", "host": "other.test"}]
     offered = console.get("jobs/job/pages", order="uncertain").json["pages"]
     assert site.url() not in [page["url"] for page in offered]
 

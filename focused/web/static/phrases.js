@@ -68,6 +68,8 @@ export const PHRASES = [
   [/^no (?:seed|host) could be reached: (\S+) \((.+)\)$/, "无法访问 $1（$2）"],
   [/^every seed is outside the limits; (\S+): \w+: (.+)$/, "所有种子网址都在抓取范围之外：$2"],
   [/^relevance (\S+) is below FOCUSED_THRESHOLD=(\S+)$/, "相关度 $1 低于当时的阈值 $2"],
+  [/^marked as not relevant$/, "已标注为不相关"],
+  [/^repeats (\S+), which is marked as not relevant$/, "与已标注为不相关的 $1 重复"],
   [/^repeats (\S+)$/, "与 $1 重复"],
   [/^(\S+) was blocked while the job ran$/, "$1 已被手动屏蔽"],
   [/^(\S+) is outside the seeds' domains.*$/, "$1 不在种子网址的域名之内，可用 FOCUSED_DOMAINS 扩大范围"],

@@ -290,6 +290,8 @@ export const STRINGS = {
   "rule.redirect": ["Redirect", "重定向"],
   "rule.off-topic": ["Below the threshold", "低于阈值"],
   "rule.duplicate": ["Copy of a kept page", "内容重复"],
+  "rule.marked": ["Marked as not relevant", "已标注为不相关"],
+  "rule.marked-copy": ["Copy of a page marked as not relevant", "与不相关的页面重复"],
   "rule.language": ["Another language", "语言不符"],
   "rule.noindex": ["Asks not to be indexed", "页面要求不被收录"],
   "rule.no-text": ["No text", "没有正文"],
