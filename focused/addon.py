@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import sys
-from importlib.util import find_spec
 from typing import Any, Self
 
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 
 from focused import __version__
+
+SCHEDULER = "focused.scheduler.Scheduler"
 
 _SPIDERS = "focused.spiders"
 _STOCK = "scrapy.downloadermiddlewares"
@@ -32,6 +33,7 @@ SUITE: dict[str, dict[str, Any]] = {
         f"{_STOCK}.httpcompression.HttpCompressionMiddleware": None,
         f"{_OURS}.compression.LenientCompressionMiddleware": 590,
         f"{_OURS}.proxy.ProxyFaultMiddleware": 760,
+        f"{_OURS}.address.UnknownHostMiddleware": 910,  # after the HTTP cache
     },
     "SPIDER_MIDDLEWARES": {
         "focused.spidermiddlewares.priority.LinkPriorityMiddleware": 540,
@@ -72,6 +74,7 @@ TOPIC_COMPONENTS: dict[str, dict[str, Any]] = {
         )
     ),
     "EXTENSIONS": {
+        "focused.extensions.delays.StatedDelays": 10,  # after AutoThrottle
         "focused.extensions.progress.Progress": 500,
         "focused.extensions.records.Records": 510,  # after Progress, which notes how the run ended
         "focused.extensions.indexing.Indexing": 490,
@@ -83,7 +86,7 @@ TOPIC_COMPONENTS: dict[str, dict[str, Any]] = {
         "https": "focused.network.http.HttpHandler",
         "ftp": "focused.network.ftp.FtpHandler",
     },
-    "FEED_EXPORTERS": {"csv": "focused.items.SpreadsheetExporter"},
+    "FEED_EXPORTERS": {"csv": "focused.items.SpreadsheetExporter", "xml": "focused.items.XmlExporter"},
 }
 
 TOPIC_DEFAULTS: dict[str, Any] = {
@@ -106,6 +109,8 @@ TOPIC_DEFAULTS: dict[str, Any] = {
     "DOWNLOAD_WARNSIZE": 0,
     "DOWNLOAD_VERIFY_CERTIFICATES": True,
     "RETRY_TIMES": 3,
+    # From the cache, a passing fault would answer every retry, and a 304 a job that lacks the page.
+    "HTTPCACHE_IGNORE_HTTP_CODES": [304, 408, 429, 500, 502, 503, 504, 522, 524],
     "FEED_EXPORT_ENCODING": "utf-8",
     # Scrapy starts this many tasks for every response, and a page gives one item.
     "CONCURRENT_ITEMS": 1,
@@ -126,8 +131,6 @@ class Addon:
     def update_pre_crawler_settings(cls, settings: BaseSettings) -> None:
         if _SPIDERS not in (modules := settings.getlist("SPIDER_MODULES")):
             settings.set("SPIDER_MODULES", [*modules, _SPIDERS], settings.getpriority("SPIDER_MODULES") or 0)
-        if find_spec("uvloop"):
-            settings.set("ASYNCIO_EVENT_LOOP", "uvloop.Loop", "addon")
 
     def update_settings(self, settings: BaseSettings) -> None:
         _add(settings, SUITE)
@@ -146,7 +149,7 @@ def configure_downloads(settings: BaseSettings) -> None:
 def configure_topic_spider(settings: BaseSettings) -> None:
     configure_downloads(settings)
     _add(settings, TOPIC_COMPONENTS)
-    settings.set("SCHEDULER", "focused.scheduler.Scheduler", "spider")
+    settings.set("SCHEDULER", SCHEDULER, "spider")
 
 
 def on_terminal(settings: BaseSettings) -> bool:

@@ -6,7 +6,7 @@ import codecs
 import json
 from typing import Any, TypedDict
 
-from scrapy.exporters import CsvItemExporter
+from scrapy.exporters import CsvItemExporter, XmlItemExporter
 
 from focused.job.folder import timestamp
 from focused.store.pages import Stored
@@ -75,3 +75,18 @@ class SpreadsheetExporter(CsvItemExporter):
             value = json.dumps(value, ensure_ascii=False)
         value = super().serialize_field(field, name, value)
         return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_FORMULA_SIGNS) else value
+
+
+class XmlExporter(XmlItemExporter):
+    """XML in which a null is an empty element. Scrapy's exporter writes the word None."""
+
+    def serialize_field(self, field: Any, name: str, value: Any) -> Any:
+        return _without_nulls(super().serialize_field(field, name, value))
+
+
+def _without_nulls(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _without_nulls(each) for name, each in value.items()}
+    if isinstance(value, list):
+        return list(map(_without_nulls, value))
+    return "" if value is None else value

@@ -180,6 +180,7 @@ class Reply:
     address: str = ""
     started: float = 0.0  # seconds since the epoch
     seconds: float = 0.0
+    cached: bool = False  # the HTTP cache gave it, and the server was not asked
 
     def header(self, name: str) -> bytes:
         wanted = name.lower().encode()

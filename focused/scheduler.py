@@ -40,6 +40,10 @@ class Scheduler(BaseScheduler):
         return cls(crawler, crawler.spider)
 
     def open(self, spider: Spider) -> None:
+        for name, slot in self._crawler.settings.getdict("DOWNLOAD_SLOTS").items():
+            host = self._job.frontier.hosts[name]
+            host.delay = max(host.delay, slot.get("delay", 0))
+            host.connections = host.site.connections or slot.get("concurrency", host.connections)
         self._ticks.start(_TICK, now=False)
 
     def close(self, reason: str) -> None:

@@ -6,6 +6,8 @@ A topic file's [settings] table overrides this file, and `-s NAME=VALUE` overrid
 BOT_NAME = "focused"
 ADDONS = {"focused.addon.Addon": 100}
 COMMANDS_MODULE = "focused.commands"
+SPIDER_MODULES = ["focused.spiders"]
+NEWSPIDER_MODULE = "focused.spiders"
 
 # --- What is kept ---------------------------------------------------------------------------------
 # Pages whose relevance (0 to 1) is lower are dropped. 0 keeps everything.

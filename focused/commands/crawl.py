@@ -12,6 +12,7 @@ import gc
 import logging
 import os
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -68,6 +69,8 @@ class Command(crawl.Command):
             )
         if args == [_TOPIC] and has_addon(self.settings):
             _tune_process()
+            if find_spec("uvloop"):  # Here and not in the add-on, whose caller may have a loop of its own.
+                self.settings.set("ASYNCIO_EVENT_LOOP", "uvloop.Loop", "command")
             quiet = on_terminal(self.settings) and not self.settings["LOG_FILE"]
             self.settings.set("LOG_LEVEL", "WARNING" if quiet else "INFO", "command")
 

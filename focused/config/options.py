@@ -123,7 +123,9 @@ class ScrapyOptions:
     robotstxt_obey: bool = option(True, values.flag)
     depth_limit: int = option(0, values.whole())
     urllength_limit: int = option(0, values.whole())
+    redirect_enabled: bool = option(True, values.flag)
     redirect_max_times: int = option(20, values.whole())
+    retry_enabled: bool = option(True, values.flag)
     retry_times: int = option(3, values.whole())
     retry_http_codes: tuple[int, ...] = option((), values.many(values.whole(100)))
     closespider_pagecount: int = option(0, values.whole())
@@ -133,7 +135,12 @@ class ScrapyOptions:
     @classmethod
     def from_settings(cls, settings: Mapping[Any, Any]) -> ScrapyOptions:
         names = (field.name.upper() for field in dataclasses.fields(cls))
-        return _build(cls, {name: settings.get(name) for name in names}, "")
+        options = _build(cls, {name: settings.get(name) for name in names}, "")
+        return dataclasses.replace(
+            options,
+            retry_times=options.retry_times if options.retry_enabled else 0,
+            redirect_max_times=options.redirect_max_times if options.redirect_enabled else 0,
+        )
 
 
 class BadSetting(InputError):

@@ -33,7 +33,7 @@ def write_project(folder: Path) -> list[str]:
 
 
 def _in_the_way(folder: Path, names: list[str]) -> list[str]:
-    parents = sorted({name.partition("/")[0] for name in names if "/" in name})
+    parents = sorted({name.rpartition("/")[0] for name in names if "/" in name})
     not_folders = [name for name in parents if not (folder / name).is_dir()]
     return [name for name in names + not_folders if os.path.lexists(folder / name)]
 
@@ -51,7 +51,8 @@ def _contents(name: str) -> dict[str, str]:
         for path, template in _TEMPLATES.items()
     }
     settings = (files("focused") / "settings.py").read_text(encoding="utf-8")
-    contents["project/__init__.py"] = ""
+    settings = settings.replace('"focused.spiders"', '"project.spiders"')  # The add-on adds ours.
+    contents["project/__init__.py"] = contents["project/spiders/__init__.py"] = ""
     contents["project/settings.py"] = re.sub("(?m)^BOT_NAME = .*", f'BOT_NAME = "{name}"', settings)
     return contents | {f"seeds/{example}": _example(example) for example in _EXAMPLES}
 

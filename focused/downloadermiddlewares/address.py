@@ -8,12 +8,12 @@ from urllib.request import getproxies, proxy_bypass
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import CannotResolveHostError
+from scrapy.exceptions import CannotResolveHostError, NotConfigured
 from scrapy.http import Response
 
 from focused.engine.context import Component, host_of, options_of, refuse, scope_of
 from focused.engine.internals import StockResolver, urlparse_cached
-from focused.engine.meta import SAMPLE
+from focused.engine.meta import SAMPLE, UNRESOLVED
 from focused.network.resolver import pin, resolver_of
 from focused.records import Refusal
 from focused.regions.loading import locations_of
@@ -36,14 +36,18 @@ class AddressLimitMiddleware(Component):
         host = host_of(request)
         if host is None:
             return
+        request.meta.pop(UNRESOLVED, None)
         try:
             addresses = await self.resolver.resolve(host)
-        except CannotResolveHostError:
+        except CannotResolveHostError as error:
             if self._is_proxied(request, host) and not (self.networks.stated or self.locations):
                 # The proxy may know names that this machine does not, but no direct connection may follow.
                 pin(request, host, ())
                 return
-            raise
+            if not self.crawler.get_downloader_middleware(UnknownHostMiddleware):
+                raise
+            request.meta[UNRESOLVED] = error.args
+            return
         if request.meta.get(SAMPLE) == host:  # Named by the user, as a seed is.
             self.networks.add_seed(host, addresses)
         refusals = self._refusals(host, addresses)
@@ -97,3 +101,15 @@ class AddressLimitMiddleware(Component):
             return bool(request.meta["proxy"])
         # Scrapy's proxy middleware, which reads the environment, comes after this one.
         return urlparse_cached(request).scheme in self._proxied_schemes and not proxy_bypass(host)
+
+
+class UnknownHostMiddleware(Component):
+    """Stands behind the HTTP cache, which works offline, and stops what the address limit could not check."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        if not crawler.settings.getbool("HTTPCACHE_ENABLED"):
+            raise NotConfigured
+
+    def process_request(self, request: Request) -> None:
+        if UNRESOLVED in request.meta:
+            raise CannotResolveHostError(*request.meta[UNRESOLVED])

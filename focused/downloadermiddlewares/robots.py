@@ -21,6 +21,7 @@ from focused.engine.context import (
     Refused,
     another_try,
     host_of,
+    job_of,
     may_leave_domains,
     refuse,
     robot_names,
@@ -115,6 +116,8 @@ class RobotsMiddleware:
         # Scrapy's default is False, but whoever lists this middleware means it unless they say otherwise.
         if crawler.settings.getpriority("ROBOTSTXT_OBEY") and not crawler.settings.getbool("ROBOTSTXT_OBEY"):
             raise NotConfigured
+        if crawler.settings.getpriority("ROBOTSTXT_PARSER") and not job_of(crawler):  # A job lists all such.
+            logger.warning("ROBOTSTXT_PARSER has no effect: robots.txt is read by focused's own parser.")
         return cls(crawler)
 
     async def process_request(self, request: Request) -> None:

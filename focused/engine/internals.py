@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from http.cookiejar import Cookie
 from typing import Any
 
@@ -10,10 +10,13 @@ from pydispatch.dispatcher import getAllReceivers
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.downloadermiddlewares import cookies
-from scrapy.http.cookies import CookieJar as CookieJar
+from scrapy.http import Response
+from scrapy.http import cookies as stock
 from scrapy.resolver import CachingHostnameResolver, dnscache
 from scrapy.responsetypes import responsetypes as responsetypes
 from scrapy.settings import BaseSettings
+from scrapy.spidermiddlewares.referer import RefererMiddleware
+from scrapy.spidermiddlewares.referer import ReferrerPolicy as ReferrerPolicy
 from scrapy.utils.conf import build_component_list
 from scrapy.utils.datatypes import LocalCache as LocalCache
 from scrapy.utils.httpobj import urlparse_cached as urlparse_cached
@@ -30,6 +33,38 @@ _PINS_KEPT = 10_000
 def use_packaged_suffix_list() -> None:
     """At the first cookie Scrapy would download the public suffix list, past every limit and proxy."""
     cookies._split_domain = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
+
+
+class _SetCookies(stock.WrappedResponse):
+    def get_all(self, name: str, default: Any = None) -> list[str]:
+        return [value.decode(errors="surrogateescape") for value in self.response.headers.getlist(name)]
+
+
+class CookieJar(stock.CookieJar):
+    """Sends cookies back byte for byte. Scrapy's jar replaces the bytes that are not UTF-8."""
+
+    def make_cookies(self, response: Response, request: Request) -> Sequence[Cookie]:
+        return self.jar.make_cookies(_SetCookies(response), stock.WrappedRequest(request))  # type: ignore[arg-type]
+
+    def extract_cookies(self, response: Response, request: Request) -> None:
+        self.jar.extract_cookies(_SetCookies(response), stock.WrappedRequest(request))  # type: ignore[arg-type]
+
+    def add_cookie_header(self, request: Request) -> None:
+        try:
+            super().add_cookie_header(request)
+        except UnicodeEncodeError as error:  # which holds the whole header
+            request.headers["Cookie"] = error.object.encode(errors="surrogateescape")
+
+
+def keep_cookie_bytes(crawler: Crawler) -> None:
+    """Changes the jars and not the middleware, so that a project may still turn off or subclass that."""
+    if middleware := crawler.get_downloader_middleware(cookies.CookiesMiddleware):
+        middleware.jars.default_factory = CookieJar
+
+
+def referrer_policy(settings: BaseSettings) -> ReferrerPolicy | None:
+    """REFERRER_POLICY, or None without REFERER_ENABLED. Raises RuntimeError for an unknown one."""
+    return RefererMiddleware(settings).default_policy() if settings.getbool("REFERER_ENABLED") else None
 
 
 def stock_cookies(crawler: Crawler, request: Request) -> Iterable[Cookie]:
@@ -54,6 +89,18 @@ def hold_slot_delay(crawler: Crawler, request: Request, delay: float) -> None:
     if slot := downloader.slots.get(downloader.get_slot_key(request)):
         slot.delay = max(slot.delay, delay)
         slot.jitter = min(slot.jitter, 1 - delay / slot.delay)
+
+
+def hold_stated_delay(crawler: Crawler, request: Request) -> None:
+    """Keep the request's slot to the delay that the user gave it. Its jitter may only lengthen that."""
+    downloader = crawler.engine.downloader
+    key = downloader.get_slot_key(request)
+    stated = downloader.per_slot_settings.get(key, {})
+    delay = stated.get("delay", crawler.settings.getfloat("DOWNLOAD_DELAY"))
+    if delay and (slot := downloader.slots.get(key)):
+        jitter = stated.get("jitter", downloader._jitter)
+        slot.delay = max(slot.delay, delay * (1 + jitter / 2))
+        slot.jitter = min(jitter, 1 - delay / slot.delay)
 
 
 def has_receivers(crawler: Crawler, signal: object) -> bool:
@@ -85,13 +132,14 @@ def configure_slot(crawler: Crawler, host: str, site: Site) -> None:
     """Give the host's downloader slot its site's policy, which may be looser than the job's."""
     downloader = crawler.engine.downloader
     stated: dict[str, float] = {}
-    if host in downloader.per_slot_settings and host in downloader.slots:
-        return
+    before = downloader.per_slot_settings.get(host, {})  # from DOWNLOAD_SLOTS, or from an earlier call
     if site.delay is not None:
-        stated |= {"delay": site.delay, "jitter": 0.0}
+        stated |= {"delay": max(site.delay, before.get("delay", 0)), "jitter": 0.0}
     if site.connections:
         stated["concurrency"] = site.connections
-    downloader.per_slot_settings[host] = stated
+    if stated.items() <= before.items():
+        return
+    downloader.per_slot_settings[host] = before | stated
     if slot := downloader.slots.get(host):  # made for a sample
         for name, value in stated.items():
             setattr(slot, name, value)

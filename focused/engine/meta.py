@@ -12,6 +12,7 @@ JAR = "focused_jar"  # the cookies that a request is sent with, and that its ans
 CHALLENGE = "focused_challenge"  # the HTTP challenge that a request answers
 CHOSEN_PROXY = "focused_proxy"  # marks a request whose proxy is our choice, not its spider's
 ADDRESSES = "focused_addresses"  # the IP addresses that passed the limits, to which the request is pinned
+UNRESOLVED = "focused_unresolved"  # why its host has no address, so that only the HTTP cache may answer
 
 # robots.txt was fetched and parsed. Arguments: host (str), delay (float, 0 if none), sitemaps (list of str).
 robots_read = object()

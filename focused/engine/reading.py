@@ -134,6 +134,7 @@ def reply_of(request: Request, response: Response) -> Reply:
         address=str(response.ip_address or ""),
         started=time.time() - seconds,
         seconds=seconds,
+        cached="cached" in response.flags and "download_slot" not in request.meta,
     )
 
 

@@ -12,6 +12,8 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
+from focused import urls
+from focused.archive.fields import without_credentials
 from focused.engine.meta import SUBREQUEST
 
 BROWSER = "browser"  # the owner of the requests that a rendered page makes
@@ -46,7 +48,7 @@ def form_post(url: str, data: str, multipart: bool, page: str, meta: dict[str, A
     )
     headers = {"Content-Type": content_type}
     if page.startswith("http:") or url.startswith("https:"):  # RFC 9110, 10.1.3
-        headers |= {"Origin": "/".join(page.split("/")[:3]), "Referer": page}
+        headers |= {"Origin": urls.origin(page), "Referer": without_credentials(page)}
     return Request(url, method="POST", body=body, headers=headers, meta=meta | {"verbatim_url": True})
 
 

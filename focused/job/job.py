@@ -164,7 +164,7 @@ class Job:
         kept = self.run.commit(lambda: self._record(result, tries, spent))
         if lease.entry:
             self.quotas.count(lease.host.name, len(result.reply.body), self.frontier.clock())
-        self._release(lease)
+        self._release(lease, used=not result.reply.cached)
         return kept or []
 
     def fail(self, lease: Lease, fault: Fault, reply: Reply | None = None) -> None:

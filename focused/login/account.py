@@ -57,7 +57,7 @@ class Account:
         for cookie in jar:
             if len(cookie.value or "") >= _SHORTEST_COOKIE and _SESSION_COOKIE.search(cookie.name):
                 found.append(cookie.value or "")
-        return [secret.encode(errors="replace") for secret in found]
+        return [secret.encode(errors="surrogateescape") for secret in found]
 
 
 def new_jar(cookies: Iterable[Cookie]) -> CookieJar:

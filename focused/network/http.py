@@ -30,6 +30,7 @@ from focused.engine.meta import ROBOTS
 from focused.network import tls
 from focused.network.faults import CertificateError
 from focused.network.lenient_parser import Head
+from focused.network.raw_headers import header_text
 from focused.network.session import Exchange, IdleConnections, current, open_session
 from focused.network.transfer import CONNECT_TIMEOUT, MEDIA_MARK_BYTES, Handler, starts_like_media
 from focused.records import Refusal
@@ -86,7 +87,7 @@ class HttpHandler(Handler):
 
     def _options(self, request: Request, url: URL, host: str) -> dict[str, Any]:
         headers = [
-            (name.decode("latin-1"), _header_text(value))
+            (name.decode("latin-1"), header_text(value))
             for name, values in request.headers.items()
             for value in values
             if name != b"Proxy-Authorization"
@@ -113,11 +114,11 @@ class HttpHandler(Handler):
 
     @cached_property
     def _verifying(self) -> ssl.SSLContext:
-        return tls.verifying_context()
+        return tls.verifying_context(self.crawler.settings)
 
     @cached_property
     def _lenient(self) -> ssl.SSLContext:
-        return tls.lenient_context()
+        return tls.lenient_context(self.crawler.settings)
 
     async def _receive(self, request: Request, reply: aiohttp.ClientResponse, exchange: Exchange) -> Response:
         head = exchange.wire.head if exchange.wire else None
@@ -193,14 +194,6 @@ class HttpHandler(Handler):
         for _, result in results:
             if isinstance(stop := getattr(result, "value", None), StopDownload):
                 raise stop
-
-
-def _header_text(value: bytes) -> str:
-    """aiohttp sends headers as UTF-8, so other bytes, such as a cookie in GBK, cannot go out unchanged."""
-    try:
-        return value.decode()
-    except UnicodeDecodeError:
-        return value.decode("latin-1")
 
 
 def _basic(proxy: URL) -> bytes | None:

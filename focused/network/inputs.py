@@ -38,7 +38,7 @@ async def _fetch(settings: Mapping[Any, Any], url: URL) -> bytes:
     proxy = proxies.resolve(options.proxy) if options.proxy else None
     names = Names(Resolver(load_hosts(options.hosts)).resolve)
     session = aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(resolver=names, ssl=verifying_context()),
+        connector=aiohttp.TCPConnector(resolver=names, ssl=verifying_context(settings)),
         headers={"User-Agent": settings.get("USER_AGENT") or "focused"},
         trust_env=not options.proxy and str(settings.get("HTTPPROXY_ENABLED")).lower() not in ("false", "0"),
     )

@@ -64,6 +64,11 @@ def read_head(data: bytes) -> Head:
     return Head(f"HTTP/{status[1].decode()}", int(status[2]), fields, length, chunked, connection)
 
 
+def _check_size(head_bytes: int) -> None:
+    if head_bytes > MAX_HEAD:
+        raise BadReply(f"the reply's headers are beyond {MAX_HEAD} bytes")
+
+
 class TidyProtocol(asyncio.Protocol):
     """Keeps each reply's real head for the handler, and cuts off what follows the end of its body."""
 
@@ -112,14 +117,14 @@ class TidyProtocol(asyncio.Protocol):
         searched = max(0, len(self._buffer) - 2)
         data = (self._buffer + data).lstrip(_LEADING_JUNK)
         while end := _HEAD_END.search(data, searched):
+            _check_size(self._head_bytes - (len(data) - end.end()))
             head, data, searched = read_head(data[: end.start()]), data[end.end() :], 0
             if head.status >= 200:
                 self.head, self._buffer = head, b""
                 self._left = 0 if self._bodiless or head.status in (204, 304) else head.length
                 return data
             data = data.lstrip(_LEADING_JUNK)
-        if self._head_bytes > MAX_HEAD:
-            raise BadReply(f"the reply's headers are beyond {MAX_HEAD} bytes")
+        _check_size(self._head_bytes)
         if not b"HTTP/".startswith(data[:5].upper()):
             read_head(data)
         self._buffer = data

@@ -193,4 +193,5 @@ def _is_shown(cookie: Cookie, host: str) -> bool:
     hidden = any(
         map(cookie.has_nonstandard_attr, ("HttpOnly", "httponly", "HTTPOnly", "Httponly", "HTTPONLY"))
     )
-    return covers and not hidden and bool(cookie.value) and not cookie.is_expired()
+    is_text = f"{cookie.name}{cookie.value}".isprintable()  # The browser would change other bytes.
+    return covers and is_text and not hidden and bool(cookie.value) and not cookie.is_expired()

@@ -24,12 +24,14 @@ from focused.config.plan import Plan, read_plan
 from focused.downloadermiddlewares.base import LimitMiddleware
 from focused.downloadermiddlewares.domain import DomainLimitMiddleware
 from focused.engine.context import options_of, scope_of
-from focused.engine.internals import downloader_middlewares
+from focused.engine.ignored import ignored_settings
+from focused.engine.internals import downloader_middlewares, referrer_policy
 from focused.engine.reading import reading_of
 from focused.errors import InputError
 from focused.job.folder import JobFolder
 from focused.job.folder.writers import open_writers
 from focused.job.job import Job
+from focused.network import tls
 from focused.network.inputs import fetch_input
 from focused.network.resolver import load_hosts
 from focused.scope.limits import Limit, Scope, first_refusal
@@ -75,6 +77,8 @@ def open_job(crawler: Crawler, arguments: Mapping[str, Any]) -> Job:
         # Only a warning, since another component may really have a setting of that name.
         if on_command_line(settings, name) and (mistake := _misspelling(name)):
             job.run.notify(f"-s: {mistake}", logging.WARNING)
+    for warning in ignored_settings(settings):
+        job.run.notify(warning, logging.WARNING)
     problems = plan.seeds.problems
     for problem in problems[:_BAD_LINES_SHOWN]:
         job.run.notify(f"Skipped {problem}", logging.WARNING)
@@ -129,6 +133,7 @@ def apply_topic_settings(settings: BaseSettings, spec: TopicSpec) -> Options:
     try:
         ScrapyOptions.from_settings(settings)
         _check_types(settings)
+        _check_policies(settings)
         return Options.from_settings(settings)
     except BadSetting as error:
         name, *inner = error.keys
@@ -166,6 +171,16 @@ def _check_types(settings: BaseSettings) -> None:
             except (TypeError, ValueError):
                 cause = f"expected {'true or false' if is_flag else 'a number'}, not {value!r}"
                 raise BadSetting(values.BadValue((name,), cause)) from None
+
+
+def _check_policies(settings: BaseSettings) -> None:
+    """Else the first request would find out."""
+    tls.lenient_context(settings)
+    try:
+        referrer_policy(settings)
+    except (RuntimeError, ImportError, NameError, KeyError):
+        cause = f"expected a policy such as same-origin, not {settings['REFERRER_POLICY']!r}"
+        raise BadSetting(values.BadValue(("REFERRER_POLICY",), cause)) from None
 
 
 def _check_seeds(plan: Plan, scope: Scope, limits: list[Limit]) -> None:

@@ -5,18 +5,21 @@ from __future__ import annotations
 import difflib
 import logging
 from collections.abc import AsyncIterator
+from functools import cached_property
 from typing import Any, Self
 
-from scrapy import Request, Spider
+from scrapy import Request, Spider, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider, IgnoreRequest
 from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from focused import urls
-from focused.addon import configure_topic_spider
+from focused.addon import SCHEDULER, configure_topic_spider
 from focused.config.plan import ARGUMENTS
-from focused.engine.context import Refused
+from focused.engine.context import Refused, warn
+from focused.engine.ignored import warn_of_meta
+from focused.engine.internals import ReferrerPolicy, keep_cookie_bytes, referrer_policy
 from focused.engine.meta import LEASE, REFUSAL, REPLAY, ROBOTS, SAMPLE
 from focused.engine.reading import READABLE, reading_of, reply_of
 from focused.errors import InputError, Unreadable
@@ -46,9 +49,13 @@ class TopicSpider(Spider):
         }
         spider = super().from_crawler(crawler, *args, **own)
         defaults = {name: getattr(spider, name) for name in ARGUMENTS if hasattr(spider, name)}
+        own_scheduler = crawler.settings.getpriority("SCHEDULER") and crawler.settings["SCHEDULER"]
         # Not in update_settings: the runner copies the project's tables over the crawler's after that.
         configure_topic_spider(crawler.settings)
         spider.job = open_job(crawler, defaults | arguments)
+        if own_scheduler and own_scheduler != SCHEDULER == crawler.settings["SCHEDULER"]:
+            warn(crawler, "SCHEDULER has no effect on the topic spider, which has its own.")
+        crawler.signals.connect(lambda: keep_cookie_bytes(crawler), signals.spider_opened, weak=False)
         return spider
 
     async def start(self) -> AsyncIterator[Any]:
@@ -76,7 +83,7 @@ class TopicSpider(Spider):
             meta |= {"dont_obey_robotstxt": True, ROBOTS: True}
         if lease.host.site.delay is not None:
             meta["autothrottle_dont_adjust_delay"] = True
-        if entry and (referrer := self.job.referrer(entry)) and _may_refer(referrer, lease.url):
+        if entry and (referrer := self._referrer(self.job.referrer(entry), lease.url)):
             headers["Referer"] = referrer  # Many sites give an attachment only to their own pages' visitors.
         if entry and entry.visited and (visit := self.job.store.visits.get(entry.key)):
             validators = {"If-None-Match": visit.etag, "If-Modified-Since": visit.modified}
@@ -85,10 +92,20 @@ class TopicSpider(Spider):
             lease.url, self.parse, headers=headers, meta=meta, errback=self.failed, dont_filter=True
         )
 
+    def _referrer(self, source: str | None, url: str) -> str | None:
+        """Each of Scrapy's policies leaves out a user and password."""
+        policy = self._referrer_policy
+        return policy.referrer(source, url) if policy and source and source.startswith("http") else None
+
+    @cached_property
+    def _referrer_policy(self) -> ReferrerPolicy | None:
+        return referrer_policy(self.settings)
+
     async def parse(self, response: Response) -> AsyncIterator[Result]:
         request = response.request
         assert request
         lease: Lease = request.meta[LEASE]
+        warn_of_meta(self.crawler, request)
         reply = reply_of(request, response)
         if reply.status in self.job.scrapy.retry_http_codes or 500 <= reply.status < 600:
             wait = retry_after(reply.header("Retry-After").decode("latin-1") or None)
@@ -132,8 +149,3 @@ def _fault(error: BaseException) -> Fault:
     if kind == "error":
         logger.error("Unexpected error in a download", exc_info=error)
     return Fault(kind, _PLAIN_FAULTS.get(kind) or " ".join(str(error).split())[:400] or type(error).__name__)
-
-
-def _may_refer(referrer: str, url: str) -> bool:
-    """RFC 9110, 10.1.3: a secure page is not named in a request that is not."""
-    return referrer.startswith("http:") or (referrer.startswith("https:") and url.startswith("https:"))

@@ -67,6 +67,7 @@ def test_init_writes_the_examples_and_the_commented_settings(installed, tmp_path
         assert (project / name).read_text(encoding="utf-8") == (ROOT / name).read_text(encoding="utf-8")
     ours = (installed / "focused/settings.py").read_text(encoding="utf-8")
     theirs = (project / "project/settings.py").read_text(encoding="utf-8")
+    ours = ours.replace('"focused.spiders"', '"project.spiders"')
     assert theirs == ours.replace('BOT_NAME = "focused"', 'BOT_NAME = "my-crawl"')
 
 

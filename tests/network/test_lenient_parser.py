@@ -4,7 +4,7 @@ from itertools import pairwise
 from hypothesis import given
 from hypothesis import strategies as st
 
-from focused.network.lenient_parser import TidyProtocol
+from focused.network.lenient_parser import MAX_HEAD, TidyProtocol
 
 
 class Ends(asyncio.Protocol):
@@ -52,3 +52,10 @@ _WORDS = [b"HTTP/1.1 200", b"HTTP/1.0 103", b"\r\n", b"\n", b"Content-Length:", 
 def test_the_parser_gets_a_sound_head_or_nothing(parts, cuts):
     wire, ends = feed(b"".join(parts), cuts)
     assert ends.received.startswith(wire.head.framing()) if wire.head else not ends.received
+
+
+@given(st.sampled_from([0, 1, 50_000]), st.lists(st.integers(0, 2 * MAX_HEAD), max_size=3))
+def test_the_limit_on_headers_holds_however_they_arrive_and_leaves_the_body_out(excess, cuts):
+    head = b"HTTP/1.1 200\r\nA: ".ljust(MAX_HEAD + excess - 4, b"a") + b"\r\n\r\n"
+    wire, _ = feed(head + bytes(MAX_HEAD), cuts)
+    assert (wire.head is None and "headers are beyond" in str(wire.fault)) if excess else wire.head

@@ -18,9 +18,12 @@ class Authority:
         """The environment in which a crawler trusts it."""
         return {"SSL_CERT_FILE": str(self.file)}
 
-    def server(self, host, expired=False, old=False):
+    def server(self, host, expired=False, old=False, ciphers=None):
         """The `tls` of a test server. An old one speaks nothing newer than TLS 1.0."""
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        if ciphers:
+            context.set_ciphers(ciphers)
+            context.maximum_version = ssl.TLSVersion.TLSv1_2
         if old:
             context.set_ciphers("ALL:@SECLEVEL=0")
             with warnings.catch_warnings():
