@@ -73,6 +73,8 @@ def capture(event: Event, reply: Reply, digest: str, earlier: Original | None) -
     block_type = mime if is_ftp else "application/http; msgtype=response"
     if profile := _revisit_profile(reply, digest, earlier):
         mime, digest = "warc/revisit", earlier.digest if earlier else ""
+        if profile != _IDENTICAL:
+            head = b""  # pywb would replay a 304 as it is, with no body. Section 6.7.3 allows an empty block.
         answer = _record("revisit", record_id, common + _refers_to(url, profile, earlier), block_type, head)
     else:
         kind, headers = "resource" if is_ftp else "response", f"{common}WARC-Payload-Digest: {digest}\r\n"

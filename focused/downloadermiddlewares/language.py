@@ -9,11 +9,12 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
-from focused.engine.context import is_file_request, options_of, refuse
+from focused.engine.context import is_file_request, options_of, refuse, warn
 from focused.engine.meta import LEASE, REFUSAL, ROBOTS, SAMPLE
 from focused.engine.reading import READABLE, reading_of
 from focused.errors import Unreadable
 from focused.records import Refusal
+from focused.text.language import HAS_MODEL
 
 
 class LanguageLimitMiddleware:
@@ -24,6 +25,12 @@ class LanguageLimitMiddleware:
     def from_crawler(cls, crawler: Crawler) -> Self:
         if not (languages := options_of(crawler).languages):
             raise NotConfigured
+        if not HAS_MODEL:
+            warn(
+                crawler,
+                "Only Chinese, Japanese and Korean are recognised, so pages in any other language pass "
+                "FOCUSED_LANGUAGES. To recognise them too: pip install pycld2 (it needs a C++ compiler).",
+            )
         return cls(crawler, languages)
 
     async def process_response(self, request: Request, response: Response) -> Response:

@@ -25,6 +25,8 @@ from focused.store.pages import KEPT
 
 logger = logging.getLogger(__name__)
 
+_OWN_FOLDER = "deltafetch"
+
 
 class DeltaFetchMiddleware(DeltaFetch):
     """scrapy-deltafetch, made asynchronous and safe for a crawl.
@@ -43,17 +45,23 @@ class DeltaFetchMiddleware(DeltaFetch):
         if not (job and settings.getbool("DELTAFETCH_ENABLED", job.plan.recrawl == "new")):
             raise NotConfigured
         assert crawler.spider
-        folder = Path(settings.get("DELTAFETCH_DIR") or job.folder.path / "deltafetch").expanduser()
+        folder = Path(settings.get("DELTAFETCH_DIR") or job.folder.path / _OWN_FOLDER).expanduser()
         middleware = cls(job, str(folder), settings.getbool("DELTAFETCH_RESET"), crawler.stats)
         try:  # Not on the signal, whose errors Scrapy logs before it crawls on.
             middleware.spider_opened(crawler.spider)
-        except dbm.error as error:
-            raise InputError(f"DELTAFETCH_DIR cannot be used: {error}", folder) from None
+        except (*dbm.error, SyntaxError, ValueError) as error:  # The last two are how dbm.dumb meets damage.
+            remedy = "if no other crawl is using it and it is damaged, DELTAFETCH_RESET = true empties it"
+            raise InputError(f"DELTAFETCH_DIR cannot be used: {error}; {remedy}", folder) from None
         crawler.signals.connect(middleware.spider_closed, signals.spider_closed)
         return middleware
 
     def spider_opened(self, spider: Spider) -> None:
-        super().spider_opened(spider)
+        folder = Path(self.dir)
+        if folder == self._job.folder.path / _OWN_FOLDER:
+            super().spider_opened(spider)  # It deletes a file that will not open, and the store refills that.
+        else:
+            folder.mkdir(parents=True, exist_ok=True)
+            self.db = dbm.open(str(folder / f"{spider.name}.db"), "n" if self.reset else "c")  # noqa: SIM115
         for entries in self._job.store.links.batches(State.DONE):
             for entry in entries:
                 if entry.rule == KEPT and _name(entry.key) not in self.db:

@@ -29,6 +29,7 @@ from focused.engine.internals import downloader_middlewares, referrer_policy
 from focused.engine.reading import reading_of
 from focused.errors import InputError
 from focused.job.folder import JobFolder
+from focused.job.folder.mounts import network_warning
 from focused.job.folder.writers import open_writers
 from focused.job.job import Job
 from focused.network import tls
@@ -79,6 +80,8 @@ def open_job(crawler: Crawler, arguments: Mapping[str, Any]) -> Job:
             job.run.notify(f"-s: {mistake}", logging.WARNING)
     for warning in ignored_settings(settings):
         job.run.notify(warning, logging.WARNING)
+    if not store.shared and (on_network := network_warning(folder.path)):
+        job.run.notify(on_network, logging.WARNING)
     problems = plan.seeds.problems
     for problem in problems[:_BAD_LINES_SHOWN]:
         job.run.notify(f"Skipped {problem}", logging.WARNING)

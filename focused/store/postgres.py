@@ -36,6 +36,8 @@ _CONNECTION = {
     "tcp_user_timeout": 60_000,  # Keep-alives do not run while a statement is unacknowledged.
     "application_name": "focused",
 }
+_ENCODING = {"client_encoding": "UTF8"}
+_DATABASE_ENCODINGS = ("UTF8", "SQL_ASCII")  # The second stores whatever bytes it is sent.
 _SESSION = (
     # Two workers that add the same links in different orders would otherwise stand still for a second.
     "lock_timeout = '250ms'",
@@ -73,11 +75,11 @@ class PostgresDatabase(Database):
         if _STRAY_AT.match(address):
             raise InputError("setting FOCUSED_STORE: in a name or password, write @ as %40 and / as %2F")
         try:
-            self._parameters: dict[str, Any] = _CONNECTION | conninfo_to_dict(address)
+            self._parameters: dict[str, Any] = _CONNECTION | conninfo_to_dict(address) | _ENCODING
         except psycopg.Error:  # whose message would repeat the password
             raise InputError("setting FOCUSED_STORE: expected postgresql://USER@HOST/DATABASE") from None
         try:
-            self._connection = self._connect()
+            self._connection = self._connect(check=True)
             self._migrate()
         except (psycopg.Error, StoreError) as error:
             raise InputError(f"the store cannot be opened: {_one_line(error)}", self.name) from None
@@ -139,11 +141,33 @@ class PostgresDatabase(Database):
         finally:
             self.value("SELECT pg_advisory_unlock(hashtextextended(?, 0))", name)
 
-    def _connect(self) -> psycopg.Connection[Row]:
+    def _connect(self, check: bool = False) -> psycopg.Connection[Row]:
         connection = psycopg.connect(**self._parameters, autocommit=True)
+        # Before anything is set, which in a shared session would reach other programs.
+        if check and (objection := self._objection(connection)):
+            connection.close()
+            raise StoreError(objection)
         connection.adapters.register_loader("numeric", _Whole)
         connection.execute("".join(f"SET {each};" for each in (f"search_path = {self._schema}", *_SESSION)))
         return connection
+
+    def _objection(self, connection: psycopg.Connection[Row]) -> str | None:
+        if (encoding := connection.info.parameter_status("server_encoding")) not in _DATABASE_ENCODINGS:
+            return (
+                f"the database's encoding is {encoding}, which cannot hold every page's text; "
+                "make one with: createdb --encoding=UTF8 --template=template0 NAME"
+            )
+        if _session_of(connection) == connection.info.backend_pid:  # A pooler makes that number up.
+            return None
+        with psycopg.connect(**self._parameters, autocommit=True) as other:
+            # A pool hands out either the session used last, or each in turn.
+            first, again, others = map(_session_of, (connection, connection, other))
+        if first == again != others:
+            return None
+        return (
+            "its connections share sessions, as behind PgBouncer in transaction mode, and a job needs its "
+            "own; connect to PostgreSQL directly, or give this database pool_mode=session"
+        )
 
     def _call(self, statement: Callable[[], T]) -> T:
         """Outside a transaction a statement is simply run again; inside one, that is the caller's to do."""
@@ -195,6 +219,10 @@ class PostgresDatabase(Database):
     def _rollback(self) -> None:
         with suppress(psycopg.Error):
             self._connection.rollback()
+
+
+def _session_of(connection: psycopg.Connection[Row]) -> int:
+    return connection.execute("SELECT pg_backend_pid()", prepare=False).fetchall()[0][0]
 
 
 @lru_cache(maxsize=512)

@@ -4,8 +4,12 @@ from __future__ import annotations
 
 import re
 
-import pycld2
+try:
+    import pycld2
+except ImportError:  # It has no wheel for some platforms, and is not required there.
+    pycld2 = None
 
+HAS_MODEL = pycld2 is not None
 _PIECE = 500  # characters read from each of the start, the middle and the end
 _MIN_CJK = 12  # fewer could be a name, or a heading that Chinese and Japanese write alike
 _MIN_WORDS = 8
@@ -20,7 +24,7 @@ _OLD_CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh"}
 
 
 def detect(text: str) -> str | None:
-    """An ISO 639-1 code, or None when the text is too short to tell."""
+    """An ISO 639-1 code, or None when the text is too short to tell, or needs CLD2 where that is missing."""
     sample = _sample(text)
     if sample.isascii():
         return _by_model(sample) if len(_WORD.findall(sample)) >= _MIN_WORDS else None
@@ -43,6 +47,8 @@ def _sample(text: str) -> str:
 
 
 def _by_model(sample: str) -> str | None:
+    if not HAS_MODEL:
+        return None
     try:
         reliable, _, guesses = pycld2.detect(sample, isPlainText=True)
     except (pycld2.error, UnicodeError):  # it refuses control characters and unassigned code points

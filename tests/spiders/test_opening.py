@@ -110,3 +110,12 @@ def test_a_misspelt_setting_on_the_command_line_is_named_in_the_summary(web, job
     job.crawl(web.serve({"/": on("/")}).url(), DOWNLOAD_DELY=0, MY_OWN_SETTING=1)
     summary = job.run.output.rpartition("Finished")[2]
     assert "DOWNLOAD_DELY; did you mean DOWNLOAD_DELAY?" in summary and "MY_OWN" not in summary
+
+
+def test_a_shared_deltafetch_file_that_will_not_open_is_left_as_it_is(web, job):
+    file = job.root / "shared/topic.db"
+    file.parent.mkdir()
+    file.write_bytes(data := b"written by a kind of dbm that this machine lacks")
+    job.crawl(web.serve({"/": on("/")}).url(), ok=False, DELTAFETCH_ENABLED=True, DELTAFETCH_DIR=file.parent)
+    assert job.run.code == 1 and "DELTAFETCH_DIR cannot be used" in job.run.last_line
+    assert file.read_bytes() == data

@@ -6,10 +6,13 @@ import shutil
 import socket
 import subprocess
 import tempfile
+from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 
 import psycopg
+
+from tests.support.waiting import wait_for
 
 PASSWORD = "swordfish"
 
@@ -38,11 +41,29 @@ class Postgres:
         self._ask(f"CREATE USER guarded SUPERUSER PASSWORD '{PASSWORD}'")
         self.address = self._address("postgres")
 
-    def new_database(self):
+    def new_database(self, options=""):
         name = f"test{next(self._databases)}"
-        self._ask(f"CREATE DATABASE {name}")
+        self._ask(f"CREATE DATABASE {name} {options}")
         self.address = self._address(name)
         return self
+
+    @contextmanager
+    def pgbouncer(self, settings):
+        """The address of the database behind a PgBouncer with these lines of settings."""
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        log, file = self._folder / f"{port}.log", self._folder / f"{port}.ini"
+        file.write_text(
+            f"[databases]\n* = host=127.0.0.1 port={self.port} user=focused\n[pgbouncer]\nauth_type = any\n"
+            f"listen_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\nlogfile = {log}\n{settings}\n"
+        )
+        program = shutil.which("pgbouncer") or "/usr/sbin/pgbouncer"
+        with subprocess.Popen([program, "--quiet", file], user=self._user) as process:
+            try:
+                wait_for(lambda: log.exists() and "process up" in log.read_text())
+                yield self.address.replace(f":{self.port}/", f":{port}/")
+            finally:
+                process.kill()
 
     def start(self):
         options = f"-p {self.port} -c listen_addresses=127.0.0.1 -c unix_socket_directories=''"

@@ -1,8 +1,13 @@
+import subprocess
+import sys
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from packaging.requirements import Requirement
 
 from focused.text.language import detect
+from tests.support.process import ROOT
 
 ENGLISH = "Applications for the coming year are open to all qualified students. "
 
@@ -32,3 +37,23 @@ def test_language(text, language):
 @given(st.text(st.characters()))
 def test_any_text_gives_a_two_letter_code_or_none(text):
     assert len(detect(f"{ENGLISH}{text}") or "..") == 2
+
+
+def test_chinese_is_recognised_where_cld2_is_not_installed():
+    code = (
+        "import sys; sys.modules['pycld2'] = None; from focused.text.language import detect; "
+        f"print(detect({'学校今年的招生计划已经公布，请考生报名。'!a}), detect({ENGLISH * 2!a}))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split() == [
+        "zh",
+        "None",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "needed"),
+    [("linux", "x86_64", True), ("linux", "aarch64", False), ("darwin", "x86_64", False)],
+)
+def test_cld2_is_required_only_where_it_has_a_wheel(system, machine, needed):
+    (line,) = (line for line in (ROOT / "requirements.txt").read_text().splitlines() if "pycld2" in line)
+    assert Requirement(line).marker.evaluate({"sys_platform": system, "platform_machine": machine}) == needed

@@ -219,6 +219,8 @@ def test_a_crawl_archives_its_kept_pages_and_a_recrawl_refers_to_them(job):
         assert again["WARC-Refers-To-Date"] == first["WARC-Date"]
         assert again["WARC-Payload-Digest"] == first["WARC-Payload-Digest"]
         assert again.get("WARC-Truncated") == ("length" if path == "/packed" else None)
+    # pywb replays the original's status and payload only for a revisit without a 304's head.
+    assert history["/tagged"][3].headers["Content-Length"] == "0"
 
 
 def test_a_crawl_logs_every_address_and_can_archive_and_mirror_every_reply(job, tmp_path):
