@@ -159,6 +159,8 @@ def on_terminal(settings: BaseSettings) -> bool:
 
 def _add(settings: BaseSettings, tables: dict[str, dict[str, Any]]) -> None:
     for name, table in tables.items():
+        # Without a reactor, Scrapy gives its own handlers the priority of a project's.
+        priority = "project" if name == "DOWNLOAD_HANDLERS" else "addon"
         for key, value in table.items():
             if key not in settings[name]:
-                settings[name].set(key, value, "addon")
+                settings[name].set(key, value, priority)
