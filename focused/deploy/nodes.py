@@ -60,7 +60,7 @@ class Node:
         if self.login:
             headers["Authorization"] = f"Basic {b64encode(':'.join(self.login).encode()).decode()}"
         connection = (
-            HTTPSConnection(parts.netloc, timeout=_TIMEOUT, context=verifying_context())
+            HTTPSConnection(parts.netloc, timeout=_TIMEOUT, context=verifying_context({}))
             if parts.scheme == "https"
             else HTTPConnection(parts.netloc, timeout=_TIMEOUT)
         )
