@@ -38,7 +38,7 @@ def item_of(stored: Stored) -> PageItem:
     return PageItem(
         url=page.url,
         title=page.title,
-        text=page.text if page.text not in ("", page.title) else f"{page.text}\n{page.listed}".strip(),
+        text=page.whole_text,
         relevance=round(stored.verdict.relevance, 4),
         language=page.language,
         published=page.published,

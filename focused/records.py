@@ -12,6 +12,8 @@ from typing import Any, NamedTuple
 from focused import urls
 
 REDIRECTS = (301, 302, 303, 307, 308)
+KINDS = ARTICLE, LIST, ATTACHMENT, MEDIA = "article", "list", "attachment", "media"
+TEXT_LINE, LISTED_LINE = "t", "l"
 
 
 class Via(StrEnum):
@@ -102,6 +104,7 @@ class Page:
     unmatched: str = ""  # the fields that found nothing and hold their default, one a line
     kind: str | None = None  # article, list, attachment or media; None if an earlier release read it
     markdown: str = ""  # the main content, as CommonMark with GitHub's tables
+    order: str = ""  # a letter for each line of `text` and `listed`, unless those of `listed` come last
     # Worked out once, perhaps in another process. A changed copy of the page starts without them.
     _link_keys: tuple[int, ...] = field(default=(), init=False, repr=False, compare=False)
     _prints: Prints | None = field(default=None, init=False, repr=False, compare=False)
@@ -111,6 +114,15 @@ class Page:
         if not self._link_keys:
             object.__setattr__(self, "_link_keys", tuple([urls.key(link.url) for link in self.links]))
         return self._link_keys
+
+    @property
+    def whole_text(self) -> str:
+        """`text` and `listed` together, in the page's order."""
+        if not self.listed or (self.kind is None and self.text not in ("", self.title)):
+            return self.text
+        text, listed = iter(self.text.split("\n")), iter(self.listed.split("\n"))
+        lines = [next(text if letter == TEXT_LINE else listed, "") for letter in self.order]
+        return "\n".join([*lines, *text, *listed]).strip("\n")
 
     @property
     def field_text(self) -> str:

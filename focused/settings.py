@@ -18,6 +18,10 @@ NEWSPIDER_MODULE = "focused.spiders"
 # FOCUSED_TUNNEL = 3
 # "keep" keeps pages whose main text repeats that of a kept page.
 # FOCUSED_DUPLICATES = "drop"
+# The kinds that become items: "article", "list", "attachment", "media". Empty means all but lists.
+# FOCUSED_KINDS = []
+# A date such as "2024-09-01", or an age such as "30d". Pages published earlier are dropped.
+# FOCUSED_SINCE = None
 # Such as ["zh"]. Empty allows any.
 # FOCUSED_LANGUAGES = []
 # Any of "image", "audio" and "video": listed as items, judged by the words around them.

@@ -12,12 +12,14 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterable, Mapping
+from datetime import date, timedelta
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 Reader = Callable[[Any], T]
 
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
+_DAYS = {"d": 1, "w": 7, "y": 365.25}
 _BYTES = {"": 1, "b": 1} | {
     prefix + ending: 1024**power for power, prefix in enumerate("kmgt", 1) for ending in ("", "b", "ib")
 }
@@ -122,6 +124,19 @@ def _scaled(value: Any, units: Mapping[str, int], example: str) -> float:
 
 def duration(value: Any) -> float:
     return _scaled(value, _SECONDS, "seconds, or a time such as 30m, 12h or 7d")
+
+
+def day(value: Any) -> str:
+    """A date, or an age that is counted back from today, as an ISO date."""
+    spelled = str(value).strip().lower()
+    try:
+        if age := re.fullmatch(r"(\d{1,5})\s*([dwy])", spelled):
+            return (date.today() - timedelta(int(int(age[1]) * _DAYS[age[2]]))).isoformat()
+        if found := re.fullmatch(r"(\d{4})(?:[-/.年](\d\d?)(?:[-/.月](\d\d?))?)?[年月日]?", spelled):
+            return date(*(int(part or 1) for part in found.groups())).isoformat()
+    except (ValueError, OverflowError):
+        pass
+    raise ValueError(f"expected a date such as 2024-09-01, or an age such as 30d, 8w or 2y, not {value!r}")
 
 
 def size(value: Any) -> int:

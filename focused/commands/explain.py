@@ -89,6 +89,7 @@ def _address(origin: str | None) -> str | None:
 
 def _verdict_lines(page: Page, topic: Topic, options: Options) -> list[str]:
     from focused import urls
+    from focused.job.outcomes import unwanted
     from focused.reports.explain import verdict_lines
     from focused.topic.relevance import judge
 
@@ -97,11 +98,13 @@ def _verdict_lines(page: Page, topic: Topic, options: Options) -> list[str]:
         return ["Only a crawl can judge it, as this topic is learned from the seed pages."]
     is_kept = (page.text or page.listed) and verdict.relevance >= options.threshold
     fate = "It would be kept." if is_kept else "It would be dropped."
+    if is_kept and (refusal := unwanted(page, options)):
+        fate = f"It would be dropped: {refusal.detail}."
     return [fate, f"By rule: {ruling}"] if ruling else [fate, *verdict_lines(verdict, options.threshold)]
 
 
 def _page_lines(page: Page) -> list[str]:
-    text, language, published = page.text or page.listed, page.language, page.published
+    text, language, published = page.whole_text, page.language, page.published
     return [
         f"Title: {page.title}",
         f"Type: {page.content_type}, language {language or 'unknown'}, published {published or 'unknown'}",

@@ -13,6 +13,8 @@ from focused.errors import InputError, printable
 
 _LISTED = 20
 
+_KEEPING = {"FOCUSED_THRESHOLD", "FOCUSED_DUPLICATES", "FOCUSED_KINDS", "FOCUSED_SINCE"}
+
 
 class Command(BaseCommand):
     default_settings: ClassVar[dict[str, Any]] = {"LOG_LEVEL": "ERROR"}
@@ -53,7 +55,7 @@ class Command(BaseCommand):
             else read_spec(last["topic_file"], last["arguments"]["words"])
         )
         # What the last run took from its command line holds, unless this one says otherwise.
-        for name in {"FOCUSED_THRESHOLD", "FOCUSED_DUPLICATES"} & set(last["command_line"]):
+        for name in _KEEPING & set(last["command_line"]):
             if not on_command_line(settings, name):
                 settings.set(name, last["settings"][name], "cmdline")
         if not opts.topic and not spec.sites and not on_command_line(settings, "FOCUSED_SITES"):

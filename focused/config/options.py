@@ -14,6 +14,7 @@ from focused.config import proxies
 from focused.config.access import Search
 from focused.config.sites import Sites, render_mode
 from focused.errors import InputError
+from focused.records import KINDS, LIST
 from focused.values import option
 
 PREFIX = "FOCUSED_"
@@ -60,6 +61,8 @@ class Options:
     scorer: Any = option(None, lambda path_or_function: path_or_function)
     tunnel: int = option(3, values.whole())
     duplicates: str = option("drop", values.choice("drop", "keep"))
+    kinds: tuple[str, ...] = option((), values.many(values.choice(*KINDS)))
+    since: str | None = option(None, values.day)
 
     domains: tuple[str, ...] = option((), values.many(values.domain))
     networks: tuple[Network, ...] = option((), values.many(_network))
@@ -97,6 +100,12 @@ class Options:
 
     jobs: str = option("jobs", str)
     store: str | None = option(None, store_address)
+
+    def wants(self, kind: str | None) -> bool:
+        """Whether pages of this kind become items. Those that an earlier release read have no kind."""
+        if kind is None or self.kinds:
+            return kind is None or kind in self.kinds
+        return kind != LIST or not self.threshold
 
     @property
     def searches(self) -> bool:

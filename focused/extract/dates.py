@@ -23,6 +23,19 @@ _SPELLINGS = tuple(
         rf"\b(?P<day>\d\d?)(?:st|nd|rd|th)?[ -]{_MONTH},?[ -](?P<year>\d{{4}})",
     )
 )
+_APART, _ENDED = r"(?<![^\s\[(（【:：])", r"(?![^\s\])）】])"
+_BESIDE = tuple(
+    re.compile(spelling)
+    for spelling in (
+        rf"{_APART}(?P<year>\d{{4}})[-/.年](?P<month>\d\d?)[-/.月](?P<day>\d\d?)日?{_ENDED}",
+        r"(?<!\d)(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)$",
+        # A calendar leaf, whose parts stand in boxes of their own.
+        rf"^(?P<day>\d\d?) (?P<year>\d{{4}})[-/.](?P<month>\d\d){_ENDED}",
+        rf"^(?P<year>\d{{4}})[-/.](?P<month>\d\d) (?P<day>\d\d){_ENDED}",
+        rf"^(?P<month>\d\d)[-/.](?P<day>\d\d) (?P<year>\d{{4}}){_ENDED}",
+        rf"^(?P<year>\d{{4}}) (?P<month>\d\d)[-/.](?P<day>\d\d){_ENDED}",
+    )
+)
 _COMPACT = re.compile(r"(?P<year>\d{4})(?P<month>\d\d)(?P<day>\d\d)")
 _IN_ADDRESS = re.compile(
     r"[/t_-](?P<year>(?:19|20)\d\d)[/_-]?(?P<month>[01]\d)[/_-]?(?P<day>[0-3]\d)(?=[/_.-])", re.ASCII
@@ -36,6 +49,15 @@ def find_date(text: str, *, whole: bool = False, compact: bool = False) -> str |
         if found and (day := _iso(found)):
             return day
     return _iso(found) if compact and (found := _COMPACT.match(text)) else None
+
+
+def date_beside(anchor: str, context: str) -> str | None:
+    """The date that a list gives an entry. One inside a headline or a summary is that of some event."""
+    for text in (context, anchor):
+        for pattern in _BESIDE if text else ():
+            if (found := pattern.search(text)) and (day := _iso(found)):
+                return day
+    return find_date(context.strip(" []()（）【】"), whole=True)
 
 
 def date_in_address(url: str) -> str | None:

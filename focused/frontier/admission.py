@@ -11,7 +11,7 @@ from pathlib import Path
 from focused import urls
 from focused.config.options import Options, ScrapyOptions
 from focused.records import Refusal, Via
-from focused.scope import traps
+from focused.scope import since, traps
 from focused.scope.limits import Limit, first_refusal
 from focused.store.links import Entry, State
 
@@ -82,12 +82,16 @@ class Admission:
         ]
         if options.region_addresses and (file := Path(options.region_addresses).expanduser()).is_file():
             refusing.append((options.regions, file.stat().st_size, file.stat().st_mtime_ns))
+        if options.since:
+            refusing.append([options.since])
         return [hashlib.sha256(repr(part).encode()).hexdigest() for part in (refusing, self.tunnel)]
 
     def admit(self, entry: Entry) -> Entry:
         """The entry with the state that the limits give it."""
         if refusal := self.refusal(entry.url, entry.depth, entry.hops):
             return entry._replace(state=State.REFUSED, rule=refusal.rule, detail=refusal.detail, trap=None)
+        if entry.rule == since.TOO_OLD and since.still_too_old(entry.detail, self.options.since):
+            return entry
         state, rule, detail = self.holding(entry.tunnel, entry.trap)
         return entry._replace(state=state, rule=rule, detail=detail)
 

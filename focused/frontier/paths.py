@@ -61,7 +61,7 @@ class Paths:
     def reconsider(self, key: int, untrap: bool = False) -> None:
         entry = self._store.links.get(key)
         if entry and entry.state in (State.HELD, State.REFUSED):
-            self._readmit(entry, entry._replace(trap=None) if untrap else entry)
+            self._readmit(entry, entry._replace(trap=None, detail="") if untrap else entry)
 
     def _readmit(self, old: Entry, candidate: Entry) -> bool:
         key, new = old.key, self._admission.admit(candidate)

@@ -14,7 +14,7 @@ from focused.job.matches import count_matches
 from focused.job.outlinks import Outlinks
 from focused.job.parts import Parts
 from focused.job.result import Result
-from focused.records import REDIRECTS, Page, Refusal, Step
+from focused.records import LIST, REDIRECTS, Page, Refusal, Step
 from focused.scope import traps
 from focused.scope.limits import step_of, tunnel_after
 from focused.scope.robots_tags import NOINDEX
@@ -58,7 +58,7 @@ class Committer:
                 entry.key, leads_on=entry.depth == 0, targets=pack([self._outlinks.redirect(entry, target)])
             )
             outcome, detail = REDIRECT, target
-        elif result.page is None:
+        elif result.page is None or (before and traps.denied(result.page)):
             visit, outcome, detail = self._record_miss(entry, result, before)
         else:
             visit, outcome, detail, stored = self._record_page(entry, result, result.page, before)
@@ -75,8 +75,10 @@ class Committer:
         return stored if outcome == KEPT else None
 
     def _record_miss(self, entry: Entry, result: Result, before: Visit | None) -> tuple[Visit, str, str]:
-        self._frontier.strategy.missed(entry.queued)
-        refusal = result.refusal or Refusal("status", f"HTTP {result.reply.status}")
+        denial = result.page and traps.denied(result.page)
+        if not denial:  # The strategy has learned from that page already.
+            self._frontier.strategy.missed(entry.queued)
+        refusal = result.refusal or denial or Refusal("status", f"HTTP {result.reply.status}")
         if result.reply.status in _GONE and self._mark_gone(entry, f"HTTP {result.reply.status}"):
             return Visit(entry.key), GONE, refusal.detail
         # After any other error, the version already stored is still the latest.
@@ -102,7 +104,8 @@ class Committer:
                 outcome = stored.outcome
                 if before:
                     reconcile.refetch_copies(self._store, self._frontier, entry.key, stored)
-            step = step_of(page, is_list or outcome in (KEPT, NOINDEX), is_copy=outcome == outcomes.DUPLICATE)
+            is_on_topic = is_list or outcome in (*outcomes.ON_TOPIC, NOINDEX)
+            step = step_of(page, is_on_topic, is_copy=outcome == outcomes.DUPLICATE)
             template = duplicates.template(f"{entry.host}\nnot found") if missing else template
             content = digest
             if is_list and (listed := sites.policy(entry.host).entries(page.links)):
@@ -116,8 +119,8 @@ class Committer:
         trap = template if repeats > traps.ALLOWANCE else None
         targets, fresh = self._outlinks.merge(found, result.ranks, result.fixed, tunnel, trap)
         if outcome != UNCHANGED:
-            self._credit_source(entry, kept=outcome == KEPT, novel=not repeats)
-        leads_on = is_list or _leads_on(entry, page, fresh)
+            self._credit_source(entry, kept=outcome in outcomes.ON_TOPIC, novel=not repeats)
+        leads_on = is_list or page.kind == LIST or _leads_on(entry, page, fresh)
         etag, modified = (_ascii(result.reply.header(name)) for name in ("ETag", "Last-Modified"))
         relevance = result.reward().relevance
         digest = before.digest if before and outcome == UNCHANGED else digest  # whatever its counters say
@@ -126,13 +129,16 @@ class Committer:
 
     def _is_unchanged(self, before: Visit, page: Page, digest: bytes) -> bool:
         """A visit without a digest asks for the page to be judged again."""
-        return before.digest == digest or (
-            bool(before.digest) and has_same_words(self._store.pages.get(before.key), page)
-        )
+        if before.digest == digest or not before.digest:
+            return before.digest == digest
+        earlier = self._store.pages.get(before.key)
+        return has_same_words(earlier, page) or outcomes.stays(earlier, page, self._admission.options)
 
     def _keep(self, entry: Entry, result: Result, page: Page, missing: Refusal | None) -> tuple[Stored, str]:
         options, judgement = self._admission.options, result.judgement
-        refusal = missing or result.refusal or (judgement.refusal(options.threshold) if judgement else None)
+        refusal = missing or result.refusal or traps.denied(page)
+        refusal = refusal or (judgement.refusal(options.threshold) if judgement else None)
+        page = outcomes.dated(self._store, entry, page)
         anchor, referrer = entry.anchor or entry.label, self._events.referrer(entry)
         stored = Stored(
             entry.key, page, result.verdict(), "", time.time(), None, 0, entry.depth, anchor, referrer

@@ -6,16 +6,19 @@ import dataclasses
 
 from focused import urls
 from focused.config.options import Options
-from focused.records import Refusal
-from focused.scope import mobile
+from focused.extract.dates import date_beside
+from focused.records import LIST, Page, Refusal
+from focused.scope import mobile, since
 from focused.scope.robots_tags import NOINDEX
 from focused.siterules.rules import matching
 from focused.store import Store
+from focused.store.links import Entry
 from focused.store.pages import KEPT, Stored
 from focused.text import duplicates
 from focused.topic.relevance import MARKED
 
-DUPLICATE, MARKED_COPY = "duplicate", "marked-copy"
+DUPLICATE, MARKED_COPY, KIND = "duplicate", "marked-copy", "kind"
+ON_TOPIC = (KEPT, KIND)  # the outcomes of pages that are worth following
 
 _NAMESAKES_COMPARED = 20
 
@@ -30,6 +33,7 @@ def keep(
     signature, bands = None, []
     if refusal is None and stored.page.noindex:
         refusal = Refusal(NOINDEX, "its robots tag or header asks that it not be indexed")
+    refusal = refusal or unwanted(stored.page, options)
     if (refusal is None or refusal.rule == MARKED) and options.duplicates == "drop":
         signature = duplicates.prints(stored.page).signature
     if signature:
@@ -55,6 +59,30 @@ def _copy_of(store: Store, original: int, how: str = "") -> Refusal:
     if store.pages.outcome(original) == MARKED:
         return Refusal(MARKED_COPY, f"{repeats}, which is marked as not relevant")
     return Refusal(DUPLICATE, repeats)
+
+
+def unwanted(page: Page, options: Options) -> Refusal | None:
+    """Why a page on the topic is no item all the same."""
+    if not options.wants(page.kind):
+        rules = options.sites.policy(urls.host(page.url))
+        # A site's rules know its items better than a page's structure shows them.
+        if not (matching(rules.keep + rules.detail, page.url) or rules.required):
+            return Refusal(KIND, f"it is on the topic, but {page.kind} is not in FOCUSED_KINDS")
+    return since.too_old(page, options.since)
+
+
+def stays(earlier: Stored | None, page: Page, options: Options) -> bool:
+    """A list that was kept before pages had kinds stays as it was, whatever it lists now."""
+    is_old_item = earlier is not None and earlier.outcome == KEPT and earlier.page.kind is None
+    return is_old_item and page.kind == LIST and unwanted(page, options) is not None
+
+
+def dated(store: Store, entry: Entry, page: Page) -> Page:
+    """A page that gives no date takes the one beside its link on a list."""
+    if page.published or page.kind == LIST or not (day := date_beside(entry.anchor, entry.context)):
+        return page
+    source = store.pages.get(entry.source)
+    return dataclasses.replace(page, published=day) if source and source.page.kind == LIST else page
 
 
 def _mobile_copy(store: Store, stored: Stored, bands: mobile.Bands) -> Refusal | None:

@@ -12,12 +12,14 @@ from focused.job.parts import Parts
 from focused.job.result import Found
 from focused.ranking.strategy import FIXED
 from focused.records import Link, Page, Queued, Ranked, Sighting, Via
+from focused.scope import since
 from focused.siterules.rules import RULE
 from focused.store.links import Entry, Known, State
 
 _RANKED_STATES = (State.QUEUED, State.WAITING, State.HELD)
 _MOST_MENTIONS = 15  # of one address on one page, besides the last
-_RULES_OF_THE_WAY = (RULE, "pattern", "redirects", TRAP)  # They ask less of a seed or a redirect's target.
+# They ask less of a seed or a redirect's target.
+_RULES_OF_THE_WAY = (RULE, "pattern", "redirects", TRAP, since.TOO_OLD)
 
 
 class Outlinks:
@@ -80,14 +82,16 @@ class Outlinks:
         uncached, outside = self._seen.sift(mentions, source.depth, tunnel)
         known = self._links.known(uncached)
         self._seen.note(known.values())
-        sightings, refused = [], {}
+        sightings, refused, old_pages = [], {}, since.later_pages(page, self._admission.options.since)
         for key in uncached:
             link = (links := mentions[key])[0]
             depth = _depth(source, link)
             if old := known.get(key):
                 if self._may_rank(old):
                     sightings.append(Sighting(key, old.host, min(depth, old.depth), links, Queued(*old[:7])))
-            elif refusal := self._admission.refusal(link.url, depth, hop(source.hops, link.via)):
+            elif refusal := self._admission.refusal(
+                link.url, depth, hop(source.hops, link.via)
+            ) or old_pages.get(key):
                 refused[key] = refusal
             else:
                 sightings.append(Sighting(key, urls.host(link.url), depth, links))
@@ -104,6 +108,8 @@ class Outlinks:
                 better.append((old, depth, tunnel))
             if old.rule == TRAP and trap is None and old.state == State.HELD:
                 self._paths.reconsider(key, untrap=True)
+        if self._admission.options.since:
+            self._review_old_pages(found)
         by_key = self._settle(found.sightings, ranks, fixed)
         self._rerank(source, [ranked for key, ranked in by_key.items() if key in known], known)
         fresh = [
@@ -129,6 +135,16 @@ class Outlinks:
             key for key, old in known.items() if old.state == State.REFUSED and old.rule != "depth"
         )
         return [key for key in mentions if key not in unreachable], fresh
+
+    def _review_old_pages(self, found: Found) -> None:
+        """A list's page is refused by the newest of the pages that lead to it."""
+        keys = [key for key, old in found.known.items() if old.rule == since.TOO_OLD and not old.visited]
+        refusals = since.later_pages(found.page, self._admission.options.since) if keys else {}
+        for key in keys:
+            if key not in refusals:
+                self._paths.reconsider(key, untrap=True)
+            elif (old := self._links.get(key)) and old.detail < refusals[key].detail:  # They differ by date.
+                self._links.move([key], State.REFUSED, since.TOO_OLD, refusals[key].detail)
 
     def _may_rank(self, link: Known) -> bool:
         waiting = link.state in _RANKED_STATES and not link.visited and link.priority < URGENT

@@ -14,6 +14,7 @@ from focused.job import outcomes
 from focused.job.model import marks
 from focused.ranking.strategy import FIXED
 from focused.records import Page, Step, Via
+from focused.scope.since import TOO_OLD
 from focused.siterules.rules import RULE
 from focused.siterules.rulings import rule_on
 from focused.store import Store
@@ -25,8 +26,8 @@ from focused.topic.scorer import SCORED
 
 Judge = Callable[[Stored], Judgement]  # which leaves marks to its caller
 
-# The outcomes that a topic decides.
-TOPICAL = (KEPT, OFF_TOPIC, outcomes.DUPLICATE, RULE, MARKED, outcomes.MARKED_COPY)
+# The outcomes that a topic and its settings decide.
+TOPICAL = (KEPT, OFF_TOPIC, outcomes.DUPLICATE, RULE, MARKED, outcomes.MARKED_COPY, outcomes.KIND, TOO_OLD)
 _FOLDS = 5
 
 

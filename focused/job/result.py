@@ -74,7 +74,8 @@ class Result:
 
     def reward(self) -> Verdict:
         """What the ranking learns. Whatever its words, a refused page or a "not found" is no find."""
-        is_real = self.page and not self.refusal and not traps.not_found(self.page)
+        page = self.page
+        is_real = page and not (self.refusal or traps.not_found(page) or traps.denied(page))
         if is_real and self.mark is not None:
             return Verdict(float(self.mark))
         return self.verdict() if is_real else Verdict(0.0)

@@ -8,14 +8,17 @@ from collections.abc import Iterator
 
 from focused.errors import printable
 from focused.job.job import Job
+from focused.job.outcomes import KIND
 from focused.job.outlook import DOUBTFUL, DRY, outlook_of
 from focused.job.status import queued
+from focused.records import LIST
 from focused.reports.fields import failing_fields
 from focused.reports.wording import RULES, by_rule
+from focused.scope.since import TOO_OLD
 from focused.store.links import State
 from focused.topic.relevance import OFF_TOPIC
 
-_BEST_SHOWN = 5
+_BEST_SHOWN, _BEST_READ = 5, 200
 _HOSTS_SHOWN = _ADVICE_SHOWN = 3
 _ENDINGS = {
     "finished": "Finished: there is nothing left to fetch.",
@@ -26,6 +29,8 @@ _ENDINGS = {
     "max_bytes": "Stopped: the job has fetched FOCUSED_MAX_BYTES. Raise it to go on.",
 }
 _ADVICE = {
+    KIND: "Only lists or other unwanted kinds were on the topic. Crawl further, or widen FOCUSED_KINDS.",
+    TOO_OLD: "Give FOCUSED_SINCE an earlier date.",
     "language": "Widen FOCUSED_LANGUAGES.",
     "region": "Widen FOCUSED_REGIONS, or check FOCUSED_REGION_ADDRESSES.",
     "domain": "Widen FOCUSED_DOMAINS, or give the address that the seed leads to as a seed.",
@@ -74,8 +79,9 @@ def _lines(job: Job, reason: str) -> Iterator[str]:
     yield from job.run.notices
     yield from (f"{name} {trouble}" for name, trouble in failing_fields(job.store))
     if kept:
-        yield "Best pages:"
-        for stored in job.store.pages.best(_BEST_SHOWN):
+        best = [stored for stored in job.store.pages.best(_BEST_READ) if stored.page.kind != LIST]
+        yield from ["Best pages:"] if best else []
+        for stored in best[:_BEST_SHOWN]:
             yield f"  {stored.verdict.relevance:.2f}  {stored.page.title[:40]}  {stored.page.url}"
     elif dropped or stopped:
         yield from _advice(job, dropped + stopped)
@@ -95,7 +101,7 @@ def _lines(job: Job, reason: str) -> Iterator[str]:
 
 def _advice(job: Job, counts: Counter[str]) -> Iterator[str]:
     yield "Nothing was kept."
-    for stored in job.store.pages.best(1, OFF_TOPIC):
+    for stored in [] if counts[KIND] or counts[TOO_OLD] else job.store.pages.best(1, OFF_TOPIC):
         if stored.verdict.relevance >= 0.01:
             yield f"  The nearest page scored {stored.verdict.relevance:.2f}: {stored.page.url}"
             yield f"  Lower FOCUSED_THRESHOLD (now {job.options.threshold:g}), or add words that it uses."

@@ -22,10 +22,13 @@ class Journal(Queries):
                 self._db.counts.update({"fetched": 1, "bytes": size, f"status/{status}": 1})
 
     def latest_outcomes(self, count: int) -> list[str]:
-        """Of the last answers, the latest first. A revisit that found no change says nothing of the topic."""
+        """Of the last answers, the latest first.
+
+        A revisit that found no change is neither a find nor a miss, and nor is a list on the topic.
+        """
         rows = self._db.rows(
             "SELECT outcome FROM journal WHERE id > (SELECT max(id) FROM journal) - ? "
-            "AND status > 0 AND outcome != 'unchanged' ORDER BY id DESC LIMIT ?",
+            "AND status > 0 AND outcome NOT IN ('unchanged', 'kind') ORDER BY id DESC LIMIT ?",
             *(_ROWS_FOR_AN_ANSWER * count, count),
         )
         return [outcome for (outcome,) in rows]

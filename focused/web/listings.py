@@ -104,6 +104,6 @@ def page(store: Store, address: str) -> dict[str, Any]:
         "threshold": it.threshold,
         "reasons": it.verdict.reasons if it.verdict else [],
         "item": item_of(stored) if stored else None,
-        "listed": stored.page.listed if stored and stored.page.text else "",
+        "listed": stored.page.listed if stored and stored.page.text and not stored.page.kind else "",
         "mark": orders.marks_given(store).get(entry.key),
     }

@@ -9,17 +9,20 @@ from selectolax.lexbor import LexborDocumentOptions, LexborHTMLParser
 from focused.errors import Unreadable
 from focused.extract import limits, sniff
 from focused.extract.base import Extractor
+from focused.extract.clean import clean
 from focused.extract.html.content import find_content
 from focused.extract.html.head import read_head
-from focused.extract.html.headline import find_headline
+from focused.extract.html.headline import find_headline, opening_headline
 from focused.extract.html.kinds import sort_lines
 from focused.extract.html.links import Outlinks
+from focused.extract.html.listing import is_listing
 from focused.extract.html.nesting import check_nesting
 from focused.extract.html.published import find_published
 from focused.extract.html.regions import read_regions, remove_regions
 from focused.extract.html.walk import walk
 from focused.extract.html.words import gather
-from focused.records import Body, Link, Page, Via
+from focused.records import ARTICLE, LIST, LISTED_LINE, TEXT_LINE, Body, Link, Page, Via
+from focused.text import markdown
 from focused.text.decode import decode
 
 _ENTRY_PAGE_TEXT = 100  # characters: room for "you will be redirected in three seconds"
@@ -70,16 +73,21 @@ class HtmlExtractor(Extractor):
         kinds = sort_lines(outline)
         headline = find_headline(head, outline.lines, kinds)
         content = find_content(outline, kinds, headline)
-        words = gather(outline, kinds, content)
+        content = content._replace(is_list=is_listing(outline, kinds, headline, content))
+        if headline.start is None and not content.is_list:
+            headline = opening_headline(head, outline, kinds, content.start, content.end) or headline
         outlinks = Outlinks(body.url, encoding, head)
         links = outlinks.from_body(outline, kinds, content)
+        words = gather(outline, kinds, content, headline)
         if self._read and (chosen := read_regions(tree, self._read, outlinks, links)):
             words, links = chosen
+            content = content._replace(is_list=content.is_list and len(words.listed) > len(words.text))
         links += outlinks.from_head(len(words.text) < _ENTRY_PAGE_TEXT and len(links) <= _ENTRY_PAGE_LINKS)
+        is_bare = headline.start is not None and not (words.text or words.listed)
         return Page(
             body.url,
             title=headline.text,
-            text=words.text or (headline.text if headline.start is not None and not words.listed else ""),
+            text=headline.text if is_bare else words.text,
             full_title=head.title,
             keywords=head.keywords,
             headings=words.headings,
@@ -92,7 +100,14 @@ class HtmlExtractor(Extractor):
             nofollow=head.nofollow,
             robots_tags="\n".join(head.robots_tags),
             versions=outlinks.versions() if head.versions else "",
+            kind=LIST if content.is_list else ARTICLE,
+            markdown=_under(headline.text, words.markdown) if is_bare else words.markdown,
+            order=words.order if LISTED_LINE + TEXT_LINE in words.order else "",
         )
+
+
+def _under(headline: str, pictures: str) -> str:
+    return f"{markdown.heading(1, markdown.escape(clean(headline)))}\n\n{pictures}".strip()
 
 
 def _alts(links: list[Link]) -> str:

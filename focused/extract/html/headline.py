@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from focused.extract.html.head import Head
 from focused.extract.html.kinds import Kind
-from focused.extract.html.outline import Line, Role
+from focused.extract.html.outline import Line, Outline, Role
 
 _MAX_LENGTH = 150
 _MAX_CANDIDATES = 150  # a headline comes early, and each cell of a table is a candidate
@@ -32,7 +32,7 @@ _SEPARATOR = re.compile(
     r"(?<=[^\x00-\x7f—])\s?[-–—](?![\d—])\s?|-(?=[一-鿿]{3})"
 )
 _SITE = re.compile(
-    r"(?:大学|学院|学校|研究[院所]|中心|实验室|[网網]站?|政府|门户|[处局厅部馆系]|办公室|委员会|首页|频道)$"
+    r"(?:大学|学院|学校|研究生?[院所]|[医书]院|[协学]会|中心|实验室|[网網]站?|政府|门户|[处局厅部馆系]|办公室|委员会|首页|频道)$"
 )
 _WHOLE_SITE = re.compile(r"\w{2,18}(?:大学|学院|[网網]站?|政府)")
 _SITE_LENGTH = 20
@@ -41,6 +41,8 @@ _SECTION_SIZE = 30  # bytes
 _DATE_LINE, _SUBTITLE = 80, 150  # bytes at most
 _BARE_DATE = 0.7  # of a byline, since the entries of a list have dates too
 _DATED = re.compile(r"(?:19|20)\d\d\s?[-/.年]\s?\d\d?\s?[-/.月]\s?\d")
+_CLOCK = re.compile(r"\d\d:\d\d")
+_ENGLISH_SITE = re.compile(r"(?i)\b(?:university|institute|college|school|department|cent(?:er|re))\b")
 _NOT_WORDS = re.compile(r"[\W_]+")
 _CANDIDATES = (Kind.PROSE, Kind.FRAGMENT)
 
@@ -65,6 +67,30 @@ def find_headline(head: Head, lines: list[Line], kinds: list[Kind]) -> Headline:
         if score > best_score and 0 < len(text) <= _MAX_LENGTH:
             best, best_score = Headline(" ".join(text.split()), number, end), score
     return best if best.text else _first_heading(lines, kinds)
+
+
+def opening_headline(
+    head: Head, outline: Outline, kinds: list[Kind], start: int, end: int
+) -> Headline | None:
+    """Where the title element only names the site: the line that stands out at the top of the content."""
+    titles = _Titles(head, None)
+    if "articletitle" in head.meta or not titles.names_the_site():
+        return None
+    bold = dict(outline.emphasis)
+    found = []
+    for number in range(max(0, start - _BYLINE_REACH), min(end, start + _BYLINE_REACH)):
+        line = outline.lines[number]
+        if kinds[number] is Kind.PROSE and (line.size > _SUBTITLE or line.text.endswith("。")):
+            break
+        stands_out = _markup_score(line, kinds[number]) > 0 or bold.get(number) == line.text
+        if kinds[number] in _CANDIDATES and stands_out and (last := _end(line, number)):
+            text = " ".join(" ".join(part.text for part in outline.lines[number:last]).split())
+            if len(_bare(text)) > 1 and len(text) <= _MAX_LENGTH and text not in titles.title:
+                found.append(Headline(text, number, last))
+    # A section's name may stand above the headline, and a subheading under it.
+    return next(
+        (each for each in found if len(each.text.encode()) > _SECTION_SIZE), found[0] if found else None
+    )
 
 
 def _could_be_headline(line: Line, kinds: list[Kind], number: int) -> bool:
@@ -111,6 +137,10 @@ class _Titles:
             position = self.title.index(part, position) + len(part)
         return self.title[:position]
 
+    def names_the_site(self) -> bool:
+        title = self.without_site()
+        return self._is_site(title) or (len(self.parts) == 1 and bool(_ENGLISH_SITE.search(title)))
+
     def _is_site(self, text: str) -> bool:
         return text == self.site or (len(text) <= _SITE_LENGTH and bool(_SITE.search(text)))
 
@@ -139,15 +169,24 @@ def _markup_score(line: Line, kind: Kind) -> float:
 
 def _has_byline(lines: list[Line], kinds: list[Kind], start: int) -> float:
     """1 if a byline comes next, and less if a subtitle comes between."""
-    for distance, kind in enumerate(kinds[start : start + _BYLINE_REACH]):
-        line = lines[start + distance]
+    number = byline_after(lines, kinds, start)
+    if number is None:
+        return 0
+    is_plain = kinds[number] is Kind.BYLINE or _CLOCK.search(lines[number].text)
+    return (1 if is_plain else _BARE_DATE) - (number - start) / 10
+
+
+def byline_after(lines: list[Line], kinds: list[Kind], start: int) -> int | None:
+    """The byline or bare date under a headline that ends at `start`."""
+    for number, kind in enumerate(kinds[start : start + _BYLINE_REACH], start):
+        line = lines[number]
         if kind is Kind.BYLINE or (
             kind in (Kind.FRAGMENT, Kind.FIGURES) and line.size < _DATE_LINE and _DATED.match(line.text)
         ):
-            return (1 if kind is Kind.BYLINE else _BARE_DATE) - distance / 10
+            return number
         if kind in (Kind.ENTRY, Kind.ITEM) or line.size > _SUBTITLE:
             break
-    return 0
+    return None
 
 
 def _first_heading(lines: list[Line], kinds: list[Kind]) -> Headline:

@@ -34,10 +34,11 @@ class Kind(IntEnum):
 
 _FOOTER = re.compile(
     r"版权所有|版權所有|版权声明|©|ICP[备证備]|公网安备|网站标识码|技术支持\s?[:：]|未经.{0,12}(?:授权|许可).{0,12}转载"
-    r"|Copyright\b|COPYRIGHT\b|copyright \(c\)|All [Rr]ights? [Rr]eserved|Powered [Bb]y"
+    r"|Copyright\b|COPYRIGHT\b|copyright \(c\)|All [Rr]ights? [Rr]eserved|(?:Powered|Produced) [Bb]y"
 )
 _TRAIL = re.compile(
-    r"\W{0,3}(?:(?:您?(?:当前|现在|所在)的?(?:所在)?|[您你]的)位置|當前位置|位置\s?[:：]|You are here"
+    r"\W{0,3}(?:(?:[您你]?(?:当前|现在|所在)的?(?:所在)?|[您你]的)位置|當前位置|位置\s?[:：]|You are here"
+    r"|Current (?:[Pp]osition|[Ll]ocation)"
     r"|(?:首 ?页|Home) ?-?[>»›/→]|首页 .{2,30}$"
     r"|[上下前后]一[篇条则]|分享到|扫一扫|字[号体]\s?[:：]|(?:打印|关闭|返回|收藏|纠错|分享)(?:本页|此页|窗口|顶部)?(?:\W|$)"
     r"|(?:相关|热门|推荐)(?:阅读|推荐|新闻|文章)\W*$|友情链接|为[你您]推荐|猜你喜欢|(?:责任)?编辑\s?[:：])"
@@ -80,7 +81,7 @@ def _kind(line: Line) -> Kind:
     if line.size > _NOTE:
         return _link_kind(line) if line.is_link else Kind.PROSE
     if line.is_link and line.size < _ENTRY:
-        if line.links > 1 and _TRAIL.match(text):
+        if (line.links > 1 or "篇" in text) and _TRAIL.match(text):
             return Kind.TRAIL
         return Kind.PAGER if ("页" in text or text.isascii()) and _PAGER.search(text) else Kind.ITEM
     if not _LETTER.search(text):

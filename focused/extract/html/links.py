@@ -76,7 +76,7 @@ class Outlinks:
             via = _MEDIA if nature == "media" else mention.via
             if via is _MEDIA and region is not _CONTENT:
                 continue
-            context = mention.context
+            mention.url, context = url, mention.context
             if not context and region is _CONTENT:
                 context = _item_context(mention, outline) or (
                     _caption(mention, outline) if via is Via.MEDIA else ""

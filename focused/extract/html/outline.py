@@ -11,6 +11,8 @@ from enum import Enum
 
 from focused.records import Via
 
+ITALIC, BOLD, CODE = "*", "**", "`"  # a later one wins over an earlier
+
 
 class Role(Enum):
     """What an element's tag, class or id says it is."""
@@ -35,8 +37,10 @@ class Box:
     end: int = 0
     cell: Box | None = None  # the nearest table cell round it, or itself
     heading: Box | None = None  # likewise for h1 to h6
-    column: int = 0  # of a cell; for a row, its number of cells
+    column: int = 0  # of a cell; for a row, its number of cells; for an item of a numbered list, its number
     aside: Role | None = None  # the believed role that keeps it out of the main text, perhaps inherited
+    span: tuple[int, int] = (1, 1)  # the rows and columns that a cell covers
+    language: str = ""  # of preformatted code
 
 
 @dataclass(slots=True, eq=False)
@@ -49,6 +53,8 @@ class Line:
     linked: int  # how much of `size` is anchor text
     is_link: bool  # it has next to no words but its anchors
     links: int
+    first: int = 0  # its pieces of text
+    last: int = 0
 
 
 @dataclass(slots=True, eq=False)
@@ -64,6 +70,7 @@ class Mention:
     context: str = ""
     start: int = 0  # its anchor among the walk's pieces of text
     end: int = 0
+    url: str = ""  # absolute, once it has become a link
 
 
 @dataclass(slots=True)
@@ -72,3 +79,7 @@ class Outline:
     lines: list[Line] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
     emphasis: list[tuple[int, str]] = field(default_factory=list)  # each with the number of its line
+    pieces: list[str] = field(default_factory=list)  # all text, as the markup divides it
+    styles: list[tuple[str, int, int]] = field(default_factory=list)  # each with its pieces
+    pictures: list[Mention] = field(default_factory=list)
+    table_parts: list[Box] = field(default_factory=list)  # rows and cells

@@ -5,10 +5,11 @@ from __future__ import annotations
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
 from focused.extract.html.content import Content
+from focused.extract.html.headline import Headline
 from focused.extract.html.kinds import Kind
 from focused.extract.html.links import Outlinks
 from focused.extract.html.walk import walk
-from focused.extract.html.words import Words, gather
+from focused.extract.html.words import Words, gather, joined
 from focused.records import Link, Region
 
 
@@ -27,12 +28,11 @@ def read_regions(
         outline = walk(node)
         kinds = [Kind.ENTRY if line.is_link else Kind.PROSE for line in outline.lines]
         content = Content(0, len(kinds), outline.boxes[0], False)
-        parts.append(gather(outline, kinds, content))
         inside |= {link.url for link in outlinks.from_body(outline, kinds, content)}
+        parts.append(gather(outline, kinds, content, Headline("")))
     if not parts:
         return None
-    words = Words(*("\n".join(filter(None, each)) for each in zip(*parts, strict=True)))
-    return words, [
+    return joined(parts), [
         link._replace(region=Region.CONTENT if link.url in inside else Region.NAVIGATION)
         if link.region is not Region.ADVERT
         else link

@@ -40,7 +40,8 @@ _FONT_SIZE = re.compile(r"(?<![\w-])font-size\s*:\s*(?:(\d+(?:\.\d+)?)(px|pt|r?e
 
 class Look(Enum):
     HIDDEN = "hidden"
-    STRONG = "strong"  # bold or large
+    BOLD = "bold"
+    LARGE = "large"
 
 
 @lru_cache(16384)
@@ -76,4 +77,4 @@ def look(style: str) -> Look | None:
         return Look.HIDDEN
     size = _FONT_SIZE.search(style)
     large = size and (not size[1] or float(size[1]) * _PIXELS[size[2]] >= _LARGE_PIXELS)
-    return Look.STRONG if large or _BOLD.search(style) else None
+    return Look.BOLD if _BOLD.search(style) else Look.LARGE if large else None

@@ -14,8 +14,9 @@ from focused.extract.css import css_addresses
 from focused.extract.html import embedded, roles, scripts
 from focused.extract.html.embedded import Attributes
 from focused.extract.html.menus import plain_menu
-from focused.extract.html.outline import Box, Line, Mention, Outline, Role
+from focused.extract.html.outline import BOLD, CODE, ITALIC, Box, Line, Mention, Outline, Role
 from focused.records import Via
+from focused.text.markdown import MAX_ROW_SPAN
 
 MAX_ANCHOR = 200
 _ANCHOR_PIECES = 64
@@ -39,14 +40,18 @@ _SKIPPED = frozenset(
 )
 _EMBEDS = frozenset({"iframe", "frame", "area", "embed", "object", "audio", "video", "source"})
 _SPECIAL = _SKIPPED | _EMBEDS | {"br", "hr", "img", "select", "noscript"}
-_NEVER_IDLE = frozenset({"a", "td", "th"})  # even when empty, these lead somewhere or hold a column
+_NEVER_IDLE = frozenset({"a", "tr", "td", "th"})  # even when empty, these lead somewhere or hold a place
 _STRONG = frozenset({"b", "strong", "big"})
+_STYLES = {"b": BOLD, "strong": BOLD, "em": ITALIC, "i": ITALIC, "code": CODE, "kbd": CODE, "samp": CODE}
+_STYLED = _STRONG | {"font", *_STYLES}
+_NUMBER = re.compile(r"\s*(\d{1,6})", re.ASCII)
+_LANGUAGE = re.compile(r"\blang(?:uage)?-(\S+)")
 _LARGE_SIZES = frozenset({"5", "6", "7", "+2", "+3", "+4"})
 _NOT_LETTERS = re.compile(r"[\W\d_年月日]+")
 _SENTENCE_END = re.compile(r"[。！？；]|[.!?;] (?=[A-Z]|$)")
 
 # Looking up a member of an enum costs as much as visiting a node.
-_MENU, _LINK, _HIDDEN_LOOK, _STRONG_LOOK = Role.MENU, Via.LINK, roles.Look.HIDDEN, roles.Look.STRONG
+_MENU, _LINK, _HIDDEN_LOOK, _BOLD_LOOK = Role.MENU, Via.LINK, roles.Look.HIDDEN, roles.Look.BOLD
 
 _Closer = Callable[[Any], None]
 
@@ -60,11 +65,12 @@ class _Walk:
         self.box = Box("body", None, "", None, 0)
         self.outline = Outline([self.box])
         self.lines = self.outline.lines
-        self.pieces: list[str] = []  # all text so far; the rest of the state points into it
+        self.pieces = self.outline.pieces  # all text so far; the rest of the state points into it
         self.line_start = 0
         self.on_line: list[Mention] = []
         self.link: Mention | None = None  # the open one
         self.strong_start: int | None = None
+        self.styles: dict[str, int] = {}  # the open ones, with their starts
         self.preformatted = 0
         self.menu_tries = 0
         # What to do when an element's children are done: call the closer, and go on to the node.
@@ -117,13 +123,24 @@ class _Walk:
             self.stack.append(
                 (None, self.close_link, self.open_script(embedded.clicked(attributes), attributes))
             )
-        strong = look is _STRONG_LOOK or tag in _STRONG
-        if (
-            strong or (tag == "font" and attributes.get("size") in _LARGE_SIZES)
-        ) and self.strong_start is None:
+        if look or tag in _STYLED:
+            self.open_style(tag, attributes, look)
+        return child
+
+    def open_style(self, tag: str, attributes: Attributes, look: roles.Look | None) -> None:
+        is_large = tag == "font" and attributes.get("size") in _LARGE_SIZES
+        if (is_large or tag in _STRONG or look not in (None, _HIDDEN_LOOK)) and self.strong_start is None:
             self.strong_start = len(self.pieces)
             self.stack.append((None, self.close_strong, None))
-        return child
+        style = BOLD if look is _BOLD_LOOK else _STYLES.get(tag)
+        if style and style not in self.styles:
+            self.styles[style] = len(self.pieces)
+            self.stack.append((None, self.close_style, style))
+        if tag == "code" and self.preformatted:
+            self.box.language = self.box.language or _language(attributes)
+
+    def close_style(self, style: str) -> None:
+        self.outline.styles.append((style, self.styles.pop(style), len(self.pieces)))
 
     def special(self, node: LexborNode, tag: str) -> LexborNode | None:
         """Handle an element whose children, if any, are not text of the page."""
@@ -191,10 +208,21 @@ class _Walk:
         if tag in ("td", "th"):
             box.cell, box.column = box, parent.column
             parent.column += 1
+            self.outline.table_parts.append(box)
+            if "rowspan" in attributes or "colspan" in attributes:  # 0 rows means all that follow
+                box.span = _number(attributes, "rowspan") or MAX_ROW_SPAN, _number(attributes, "colspan")
+        elif tag == "li":
+            if parent.tag == "ol":
+                box.column = parent.column = _number(attributes, "value", parent.column + 1)
+        elif tag == "tr":
+            self.outline.table_parts.append(box)
+        elif tag == "ol":
+            box.column = _number(attributes, "start") - 1
         elif tag in HEADINGS:
             box.heading = box
         elif tag in PREFORMATTED:
             self.preformatted += 1
+            box.language = _language(attributes)
         self.outline.boxes.append(box)
         return box
 
@@ -257,6 +285,7 @@ class _Walk:
                 self.mention(href, Via.SCRIPT, label)
         if source := embedded.picture(attributes):
             picture = self.mention(source, Via.MEDIA, label)
+            self.outline.pictures.append(picture)
             if not self.link:
                 self.on_line.append(picture)
 
@@ -266,7 +295,18 @@ class _Walk:
         if text:
             size = len(text.encode())
             linked, is_link = self.share_out(size) if self.on_line else (0, False)
-            self.lines.append(Line(text, self.box, size, linked, is_link, len(self.on_line)))
+            self.lines.append(
+                Line(
+                    text,
+                    self.box,
+                    size,
+                    linked,
+                    is_link,
+                    len(self.on_line),
+                    self.line_start,
+                    len(self.pieces),
+                )
+            )
             if self.link and len(self.lines) - self.link.line >= _ANCHOR_LINES:
                 self.close_link(self.link)
         self.pieces.append(" ")
@@ -295,6 +335,16 @@ class _Walk:
             return linked, False
         letters = len(_NOT_LETTERS.sub("", own).encode())
         return linked, letters < max(_OWN_WORDS, linked * _OWN_SHARE)
+
+
+def _number(attributes: Attributes, name: str, default: int = 1) -> int:
+    found = _NUMBER.match(attributes.get(name) or "")
+    return int(found[1]) if found else default
+
+
+def _language(attributes: Attributes) -> str:
+    found = _LANGUAGE.search(attributes.get("class") or "")
+    return found[1] if found else ""
 
 
 def _context(before: str, after: str) -> str:

@@ -1,4 +1,4 @@
-"""The content's lines as text, with paragraphs, line breaks and table rows kept."""
+"""The content's lines as text and as Markdown, with paragraphs, line breaks and tables kept."""
 
 from __future__ import annotations
 
@@ -6,10 +6,13 @@ from itertools import groupby
 from typing import NamedTuple
 
 from focused.extract.html.content import Content
+from focused.extract.html.headline import Headline
 from focused.extract.html.kinds import Kind
 from focused.extract.html.outline import Box, Line, Outline
-
-_LINES_PER_CELL = 3  # a row with more is a page's layout, not data
+from focused.extract.html.tables import Rows, data_tables, short_row
+from focused.extract.html.writer import Writer
+from focused.records import LISTED_LINE, TEXT_LINE
+from focused.text import markdown
 
 
 class Words(NamedTuple):
@@ -17,35 +20,68 @@ class Words(NamedTuple):
     listed: str
     headings: str
     emphasis: str
+    markdown: str
+    order: str  # see Page
 
 
-def gather(outline: Outline, kinds: list[Kind], content: Content) -> Words:
+def gather(outline: Outline, kinds: list[Kind], content: Content, headline: Headline) -> Words:
+    """The outline's mentions must have their addresses by now."""
     numbers = [number for number in range(content.start, content.end) if kinds[number] <= Kind.ITEM]
-    lines, text, listed = outline.lines, [], []
-    for row, group in groupby(numbers, lambda number: _data_row(lines[number].box)):
+    lines, parts = outline.lines, []
+    tables, writer = data_tables(outline, kinds, content), Writer(outline, content, headline)
+    written: set[Box] = set()  # a caption may stand between a table's rows
+
+    def unit(number: int) -> Box | None:
+        cell = lines[number].box.cell
+        table = cell.parent.parent if cell and cell.parent else None
+        return table and (table if table in tables else short_row(lines[number].box))
+
+    for box, group in groupby(numbers, unit):
         members = list(group)
-        wordy = any(kinds[number] <= Kind.FRAGMENT for number in members)
-        if row and (wordy or not any(lines[number].is_link for number in members)):
-            text.append(_row_text([lines[number] for number in members]))
+        if box in tables:
+            if box not in written:
+                written.add(box)
+                grid = _grid(tables[box], lines, kinds, writer)
+                parts.append((TEXT_LINE, markdown.table_text(grid)))
+                writer.table(box, grid)
+        elif box and (
+            any(kinds[number] <= Kind.FRAGMENT for number in members)
+            or not any(lines[number].is_link for number in members)
+        ):
+            parts.append((TEXT_LINE, _row_text([lines[number] for number in members])))
+            writer.row(members)
         else:
-            for number in members:
-                line = lines[number]
-                if line.is_link:
-                    listed.append(line.text)
-                elif kinds[number] is not Kind.FIGURES or not (row or content.is_list):
-                    text.append(line.text)
+            if box or content.is_list:  # without the dates and ornaments between the entries
+                members = [n for n in members if lines[n].is_link or kinds[n] is not Kind.FIGURES]
+            parts += [(LISTED_LINE if lines[n].is_link else TEXT_LINE, lines[n].text) for n in members]
+            writer.lines(members)
     own = {number for number in numbers if not lines[number].is_link}
     return Words(
-        "\n".join(text),
-        "\n".join(listed),
+        "\n".join([text for field, text in parts if field == TEXT_LINE]),
+        "\n".join([text for field, text in parts if field == LISTED_LINE]),
         "\n".join([lines[number].text for number in numbers if lines[number].box.heading and number in own]),
         "\n".join([words for number, words in outline.emphasis if number in own]),
+        writer.finish(),
+        "".join([field * (1 + text.count("\n")) for field, text in parts]),
     )
 
 
-def _data_row(box: Box) -> Box | None:
-    row = box.cell.parent if box.cell else None
-    return row if row and row.column > 1 and row.end - row.start <= row.column * _LINES_PER_CELL else None
+def joined(parts: list[Words]) -> Words:
+    separators = ("\n", "\n", "\n", "\n", "\n\n", "")
+    return Words(
+        *(between.join(filter(None, each)) for between, *each in zip(separators, *parts, strict=True))
+    )
+
+
+def _grid(rows: Rows, lines: list[Line], kinds: list[Kind], writer: Writer) -> markdown.Grid:
+    """Whatever a cell says is data, even if it reads like a byline or a pager."""
+
+    def cell(box: Box) -> markdown.Cell:
+        own = [lines[number] for number in range(box.start, box.end) if kinds[number] is not Kind.ASIDE]
+        text = " ".join(" ".join([line.text for line in own]).split())
+        return markdown.Cell(text, *box.span, writer.cell(box, own))
+
+    return markdown.grid([[cell(box) for box in row] for row in rows])
 
 
 def _row_text(lines: list[Line]) -> str:
