@@ -8,6 +8,7 @@ from typing import Any, TypedDict
 
 from scrapy.exporters import CsvItemExporter, XmlItemExporter
 
+from focused.extract import attached
 from focused.job.folder import timestamp
 from focused.store.pages import Stored
 
@@ -31,10 +32,13 @@ class PageItem(TypedDict):
     kind: str | None
     markdown: str | None
     change: str
+    attachments: list[dict[str, str]] | None
+    parent: str | None
 
 
 def item_of(stored: Stored) -> PageItem:
     page = stored.page
+    is_listed = page.kind or page.attachments  # An earlier release did not list them.
     return PageItem(
         url=page.url,
         title=page.title,
@@ -52,6 +56,10 @@ def item_of(stored: Stored) -> PageItem:
         kind=page.kind,
         markdown=page.markdown or None,
         change=stored.change,
+        attachments=[{"url": url, "name": name} for url, name in attached.listed(page)]
+        if is_listed
+        else None,
+        parent=page.parent,
     )
 
 
@@ -71,7 +79,9 @@ class SpreadsheetExporter(CsvItemExporter):
         super().export_item(item)
 
     def serialize_field(self, field: Any, name: str, value: Any) -> Any:
-        if isinstance(value, dict) or (isinstance(value, list) and name.startswith("fields.")):
+        if isinstance(value, dict) or (
+            isinstance(value, list) and name.startswith(("fields.", "attachments"))
+        ):
             value = json.dumps(value, ensure_ascii=False)
         value = super().serialize_field(field, name, value)
         return f"'{value}" if isinstance(value, str) and value.lstrip().startswith(_FORMULA_SIGNS) else value

@@ -105,6 +105,9 @@ class Page:
     kind: str | None = None  # article, list, attachment or media; None if an earlier release read it
     markdown: str = ""  # the main content, as CommonMark with GitHub's tables
     order: str = ""  # a letter for each line of `text` and `listed`, unless those of `listed` come last
+    attachments: str = ""  # of a notice, one a line: the address, a tab, and the name
+    parent: str | None = None  # of an attachment: its notice's address
+    own: dict[str, Any] = field(default_factory=dict, hash=False)  # its title and date, before it inherits
     # Worked out once, perhaps in another process. A changed copy of the page starts without them.
     _link_keys: tuple[int, ...] = field(default=(), init=False, repr=False, compare=False)
     _prints: Prints | None = field(default=None, init=False, repr=False, compare=False)

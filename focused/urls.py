@@ -26,6 +26,7 @@ IMAGE_SUFFIXES = frozenset("jpg jpeg jpe jfif png gif bmp webp avif heic tif tif
 _SOUND_SUFFIXES = frozenset("mp3 wav wma aac m4a flac ogg oga opus amr mid midi au aif aiff ra".split())
 _VIDEO_SUFFIXES = frozenset("mp4 m4v avi mov wmv flv f4v mkv webm mpg mpeg rm rmvb 3gp asf swf m3u8".split())
 DOCUMENT_SUFFIXES = frozenset({"pdf", "doc", "docx", "xls", "xlsx", "ppt", "pptx", "rtf", "ofd", "wps"})
+ATTACHMENT_SUFFIXES = DOCUMENT_SUFFIXES | {"et", "dps", "csv", "mht", "mhtml", "zip", "rar", "7z"}
 _MEDIA_SUFFIXES = IMAGE_SUFFIXES | _SOUND_SUFFIXES | _VIDEO_SUFFIXES
 
 _PATH_SESSION = re.compile(

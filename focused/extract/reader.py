@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import takewhile
 from pathlib import Path
 
+from focused import urls
 from focused.errors import Unreadable
-from focused.extract import limits, sniff
+from focused.extract import attached, limits, sniff
 from focused.extract.base import Extractor
 from focused.extract.clean import clean, is_clean, squeeze
 from focused.extract.css import CssExtractor
@@ -17,7 +19,8 @@ from focused.extract.feeds import FeedExtractor
 from focused.extract.filenames import filename
 from focused.extract.html import HtmlExtractor
 from focused.extract.plain import PlainExtractor, written_links
-from focused.records import Body, Link, Page
+from focused.records import ATTACHMENT, Body, Link, Page
+from focused.text import markdown
 from focused.text.decode import read_bytes
 from focused.text.language import detect
 
@@ -62,19 +65,25 @@ def _built_in() -> tuple[Extractor, ...]:
 def finish(page: Page, body: Body) -> Page:
     """Clean what an extractor has read, and add its language and file name."""
     words = {field: clean(getattr(page, field)).strip("\n") for field in _WORDY_FIELDS}
-    name = page.filename or (filename(body.url, body.disposition) if _is_attachment(page, body) else None)
+    is_file = bool(page.filename) or _is_attachment(page, body)
+    name = page.filename or (filename(body.url, body.disposition) if is_file else None)
     links = _clean_links(page.links)
     if page.content_type != "text/html":
-        words["title"] = words["title"] or _first_line(words["text"]) or (name or "").rsplit(".", 1)[0]
+        words["title"] = words["title"] or _title(words["text"], name or "")
         known = {link.url for link in links}
         links += tuple(link for link in written_links(words["text"]) if link.url not in known)
     limits.check(len(links), limits.MAX_LINKS, "links")
     language = page.language or detect(f"{words['text']}\n{words['listed']}")
-    return replace(page, **words, language=language, filename=name and clean(name), links=links)  # type: ignore[arg-type]
+    page = replace(page, **words, language=language, filename=name and clean(name), links=links)  # type: ignore[arg-type]
+    if is_file:
+        return replace(page, kind=ATTACHMENT, markdown=page.markdown or markdown.paragraphs(page.text))
+    return replace(page, attachments=files) if (files := attached.listing(page)) else page
 
 
 def _is_attachment(page: Page, body: Body) -> bool:
     if page.content_type not in _SHOWN_IN_BROWSER or body.disposition.lower().startswith(b"attachment"):
+        return True
+    if page.content_type == "text/plain" and urls.suffix(body.url) in urls.ATTACHMENT_SUFFIXES:
         return True
     # Many systems export a "spreadsheet" that is an HTML table.
     return sniff.claimed_type(body.content_type).startswith(_OFFICE_TYPES)
@@ -89,6 +98,9 @@ def _clean_links(links: tuple[Link, ...]) -> tuple[Link, ...]:
     )
 
 
-def _first_line(text: str) -> str:
-    lines = (squeeze(line) for line in text[: 20 * _MAX_TITLE].splitlines())
-    return next((line[:_MAX_TITLE] for line in lines if len(line) >= _MIN_TITLE), "")
+def _title(text: str, name: str) -> str:
+    """The file's name if that says something, else its first line, but never a row of a table."""
+    lines = takewhile(lambda line: not name or "\t" not in line.strip(), text[: 20 * _MAX_TITLE].splitlines())
+    first = (line[:_MAX_TITLE] for line in map(squeeze, lines) if len(line) >= _MIN_TITLE)
+    stem = clean(name).rsplit(".", 1)[0]
+    return attached.title_of(stem, is_filename=True) or next(first, stem)

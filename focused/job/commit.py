@@ -8,7 +8,8 @@ from dataclasses import replace
 from focused import urls
 from focused.frontier import recrawl
 from focused.frontier.cookie_redirects import CookieRedirects
-from focused.job import outcomes, reconcile
+from focused.job import inheritance, outcomes, reconcile
+from focused.job.attachments import Attachments
 from focused.job.history import History, has_same_words
 from focused.job.matches import count_matches
 from focused.job.outlinks import Outlinks
@@ -29,7 +30,6 @@ _MOVED = (301, 308)
 _GONE = (404, 410)
 _LIST_SHARE = 0.3  # of anchors to other text
 _LIST_LINKS = 3
-_ATTACHMENTS = tuple(f".{ending}" for ending in urls.DOCUMENT_SUFFIXES | {"zip", "rar"})
 
 
 class Committer:
@@ -37,10 +37,10 @@ class Committer:
         self._store, self._frontier, self._admission = parts.store, parts.frontier, parts.admission
         self._paths, self._events, self._outlinks = parts.paths, parts.events, outlinks
         self._cookie_redirects = CookieRedirects(parts.store, parts.frontier)
-        self._history = history
+        self._history, self._attachments = history, Attachments(parts, history)
 
-    def record(self, entry: Entry, result: Result, tries: int) -> Stored | None:
-        """Returns the page if it is kept, and is new or changed."""
+    def record(self, entry: Entry, result: Result, tries: int) -> list[Stored]:
+        """Returns the page if it is kept and is new or changed, and any files that are now kept with it."""
         before = self._store.visits.get(entry.key) if entry.visited else None
         reply, stored = result.reply, None
         target = (
@@ -49,7 +49,7 @@ class Committer:
         if reply.status == 304 and before:
             if reconcile.was_in_flight(before, reply):  # It stays queued, to be fetched whole.
                 self._events.write(entry, UNCHANGED, reply=reply, tries=tries)
-                return None
+                return []
             visit, outcome, detail = before, UNCHANGED, ""
         elif target and reply.header("Location"):
             if reply.status in _MOVED:
@@ -72,7 +72,9 @@ class Committer:
         self._events.write(
             entry, outcome, detail, reply=reply, page=result.page, relevance=result.relevance, tries=tries
         )
-        return stored if outcome == KEPT else None
+        if outcome == REDIRECT:
+            return self._attachments.redirected(entry.key, visit.target_keys[0])
+        return [stored] * (outcome == KEPT) + self._attachments.pass_on(stored) if stored else []
 
     def _record_miss(self, entry: Entry, result: Result, before: Visit | None) -> tuple[Visit, str, str]:
         denial = result.page and traps.denied(result.page)
@@ -135,10 +137,11 @@ class Committer:
         return has_same_words(earlier, page) or outcomes.stays(earlier, page, self._admission.options)
 
     def _keep(self, entry: Entry, result: Result, page: Page, missing: Refusal | None) -> tuple[Stored, str]:
-        options, judgement = self._admission.options, result.judgement
-        refusal = missing or result.refusal or traps.denied(page)
+        options, refusal = self._admission.options, missing or result.refusal or traps.denied(page)
+        page = self._attachments.note(entry, outcomes.dated(self._store, entry, page))
+        page, notice = inheritance.with_parent(self._store, entry, page)
+        judgement = result.judgement = result.judgement and inheritance.inherited(result.judgement, notice)
         refusal = refusal or (judgement.refusal(options.threshold) if judgement else None)
-        page = outcomes.dated(self._store, entry, page)
         anchor, referrer = entry.anchor or entry.label, self._events.referrer(entry)
         stored = Stored(
             entry.key, page, result.verdict(), "", time.time(), None, 0, entry.depth, anchor, referrer
@@ -189,7 +192,7 @@ def _leads_on(entry: Entry, page: Page, fresh: list[Entry]) -> bool:
     """Whether new links may be expected here, unlike on an article with its neighbours and attachments."""
     if entry.depth == 0 or (bool(page.links) and len(page.listed) >= _LIST_SHARE * len(page.text)):
         return True
-    pages = [link for link in fresh if not link.url.lower().endswith(_ATTACHMENTS)]
+    pages = [link for link in fresh if urls.suffix(link.url) not in urls.ATTACHMENT_SUFFIXES]
     return len(pages) >= _LIST_LINKS or any(urls.shape(link.url) != urls.shape(entry.url) for link in pages)
 
 

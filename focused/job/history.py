@@ -26,7 +26,8 @@ def has_same_words(earlier: Stored | None, page: Page) -> bool:
 
 
 def _words(page: Page) -> str:
-    return "".join(without_counters(f"{page.title}\n{page.text}\n{page.listed}{page.field_text}").split())
+    title = page.own.get("title", page.title)
+    return "".join(without_counters(f"{title}\n{page.text}\n{page.listed}{page.field_text}").split())
 
 
 class History:

@@ -269,8 +269,7 @@ class Job:
         self._faults.give_up(spent)
         # It is done already if the database took the last try at this commit, but could not say so.
         if entry and entry.state == State.QUEUED:
-            if stored := self._committer.record(entry, result, tries):
-                kept.append(stored)
+            kept = self._committer.record(entry, result, tries)
             if self.options.media and result.page:
                 media = record_media(self.store, self.model.topic, self.options, entry, result.page)
                 kept += [self._history.replaced(None, each) for each in media]

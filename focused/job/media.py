@@ -4,15 +4,17 @@ from __future__ import annotations
 
 import mimetypes
 import time
+from dataclasses import replace
 from urllib.parse import unquote, urlsplit
 
 from focused import urls
 from focused.config.options import Options
 from focused.frontier.admission import hop
-from focused.records import Link, Page, Region, Via
+from focused.records import MEDIA, Link, Page, Region, Via
 from focused.store import Store
 from focused.store.links import Entry, State
 from focused.store.pages import KEPT, Stored
+from focused.text import markdown
 from focused.topic import Topic
 
 
@@ -52,6 +54,7 @@ def _describe(link: Link, page: Page) -> Page:
     content_type = guessed if guessed.startswith(("image/", "audio/", "video/")) else "image/*"
     text = "\n".join(dict.fromkeys(filter(None, (link.anchor, link.label, link.context))))
     title = link.label or link.anchor
-    return Page(
-        link.url, content_type, title, text, language=page.language, published=page.published, filename=name
+    described = Page(link.url, content_type, title, text, filename=name, kind=MEDIA, parent=page.url)
+    return replace(
+        described, language=page.language, published=page.published, markdown=markdown.paragraphs(text)
     )

@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 
 from focused import urls
 from focused.config.options import Options
+from focused.extract import attached
 from focused.frontier.frontier import URGENT, Frontier
 from focused.frontier.paths import Paths
-from focused.job import outcomes
+from focused.job import inheritance, outcomes
 from focused.job.model import marks
 from focused.ranking.strategy import FIXED
 from focused.records import Page, Step, Via
@@ -29,6 +30,7 @@ Judge = Callable[[Stored], Judgement]  # which leaves marks to its caller
 # The outcomes that a topic and its settings decide.
 TOPICAL = (KEPT, OFF_TOPIC, outcomes.DUPLICATE, RULE, MARKED, outcomes.MARKED_COPY, outcomes.KIND, TOO_OLD)
 _FOLDS = 5
+_FILES_AT_ONCE = 20
 
 
 def rescore_queue(store: Store, topic: Topic, frontier: Frontier, paths: Paths, options: Options) -> int:
@@ -87,7 +89,7 @@ def as_stored(options: Options) -> Judge:
 
 def rescore_pages(store: Store, options: Options, judge: Judge) -> None:
     marked, originals = marks(store), []
-    for pages in store.pages.batches():
+    for pages in _notices_first(store):
         # Outside the transaction, since a scorer may take its time.
         judged = [(old, judge(old)) for old in pages if old.outcome in TOPICAL]
         with store.transaction():
@@ -98,6 +100,23 @@ def rescore_pages(store: Store, options: Options, judge: Judge) -> None:
     _review_copies(store, options, originals)
 
 
+def _notices_first(store: Store) -> Iterator[list[Stored]]:
+    """Every page in batches, with the attachments last, since they inherit their notices' verdicts."""
+    files = []
+    for pages in store.pages.batches():
+        files += [each.key for each in pages if attached.is_attachment(each.page)]
+        yield [each for each in pages if not attached.is_attachment(each.page)]
+    for start in range(0, len(files), _FILES_AT_ONCE):
+        yield list(filter(None, map(store.pages.get, files[start : start + _FILES_AT_ONCE])))
+
+
+def review_file(store: Store, options: Options, file: Stored) -> str | None:
+    """One of an attachment's notices is new, or has changed. Returns its outcome."""
+    return rejudge(
+        store, options, file.key, as_stored(options)(file)._replace(mark=marks(store).get(file.key))
+    )
+
+
 def apply_mark(store: Store, options: Options, topic: Topic, stored: Stored, mark: bool | None) -> float:
     """Keep or drop a page, which keeps its own verdict, and its copies with it. Returns its worth."""
     has_own = decision(stored.verdict) != OLD_MARK or mark is not None
@@ -106,6 +125,10 @@ def apply_mark(store: Store, options: Options, topic: Topic, stored: Stored, mar
     )
     rejudge(store, options, stored.key, judgement, afresh=True)
     _review_copies(store, options, [stored.key])
+    for url, _ in attached.listed(stored.page):
+        file = store.pages.get(inheritance.redirect_chain(store, urls.key(url))[-1])
+        if file and attached.is_attachment(file.page):
+            review_file(store, options, file)
     return judgement.worth
 
 
@@ -137,6 +160,8 @@ def rejudge(
         return old.outcome if old else None
     if entry.via == Via.MEDIA:  # Pictures with one caption are not copies of one another.
         options = replace(options, duplicates="keep")
+    page, notice = inheritance.with_parent(store, entry, old.page)
+    old, judgement = replace(old, page=page), inheritance.inherited(judgement, notice)
     refusal = judgement.refusal(options.threshold)
     exempt = judgement.mark is not None or (not afresh and old.outcome == KEPT and bool(old.signature))
     new, detail = outcomes.keep(store, options, replace(old, verdict=judgement.verdict), refusal, exempt)

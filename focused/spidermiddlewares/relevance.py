@@ -14,6 +14,7 @@ from focused import urls
 from focused.engine.context import Component, job_of, options_of, topic_of, warn
 from focused.engine.meta import TUNNEL
 from focused.engine.reading import reading_of
+from focused.job import inheritance
 from focused.job.job import Job
 from focused.job.result import Result
 from focused.records import Page, Refusal
@@ -97,7 +98,9 @@ def judge_page(job: Job, result: Result) -> Judgement | None:
     if entry.depth == 0 and model.spec.from_seeds and not entry.visited:
         model.teach(page, True)
     rules = job.options.sites.policy(entry.host)
-    result.judgement = judge(page, model.topic, rules, model.mark_of(entry.key), fresh=True)
+    page, notice = inheritance.with_parent(job.store, entry, page)
+    own = judge(page, model.topic, rules, model.mark_of(entry.key), fresh=True)
+    result.judgement = inheritance.inherited(own, notice)
     return result.judgement
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Self
 
 from focused.errors import InputError
+from focused.store.attachments import Attachments
 from focused.store.changes import Changes
 from focused.store.database import Damaged, Database, Interrupted, StoreError
 from focused.store.hosts import Hosts
@@ -27,6 +28,7 @@ class Store:
         self.visits = Visits(database)
         self.pages = Pages(database)
         self.changes = Changes(database)
+        self.attachments = Attachments(database)
         self.hosts = Hosts(database)
         self.journal = Journal(database)
         self.notes = Notes(database)

@@ -115,7 +115,11 @@ CREATE TABLE versions (
     outcome TEXT NOT NULL,
     page TEXT NOT NULL,
     PRIMARY KEY (key, fetched)
-)
+);
+
+CREATE TABLE attachments (
+    file BIGINT NOT NULL, notice BIGINT NOT NULL, name TEXT NOT NULL, PRIMARY KEY (file, notice)
+) WITHOUT ROWID
 """
 
 MIGRATIONS = (_FORMAT_1, _FORMAT_2)

@@ -62,6 +62,11 @@ def decision(verdict: Verdict) -> str:
     return first[1:-1] if first.startswith("(") and first.endswith(")") else ""
 
 
+def is_topical(verdict: Verdict) -> bool:
+    """Whether the topic gave it, and not a mark, a site's rule or a middleware."""
+    return not (reason := decision(verdict)) or reason.startswith(_LACKS)
+
+
 def shown(relevance: float, threshold: float | None) -> str:
     """With two decimals, or as many as it takes to stay on its side of the threshold."""
     cut = threshold or 0.0

@@ -1,8 +1,10 @@
 """Small generated documents. In each `text`, a line is a paragraph and a line with tabs is a table row."""
 
+import base64
 import io
 import struct
 import zipfile
+import zlib
 from xml.sax.saxutils import escape, quoteattr
 
 _OFFICE = "http://schemas.openxmlformats.org"
@@ -21,6 +23,76 @@ def zipped(files, method=zipfile.ZIP_DEFLATED):
         for name, content in files.items():
             archive.writestr(zipfile.ZipInfo(name), content, method)
     return buffer.getvalue()
+
+
+def rar(files, flags=0):
+    """A RAR 4 archive whose members are stored. No free program can compress one."""
+
+    def block(kind, flags, fields=b""):
+        header = struct.pack("<BHH", kind, flags, 7 + len(fields)) + fields
+        return struct.pack("<H", zlib.crc32(header) & 0xFFFF) + header
+
+    data = b"Rar!\x1a\x07\0" + block(0x73, 0, bytes(6))
+    for name, content in files.items():
+        name, sizes = name if isinstance(name, bytes) else name.encode(), [len(content)] * 2
+        fields = struct.pack("<IIBIIBBHI", *sizes, 2, zlib.crc32(content), 0, 29, 0x30, len(name), 0x20)
+        data += block(0x74, 0x8000 | flags, fields + name) + content
+    return data + block(0x7B, 0x4000)
+
+
+def seven_zip(files):
+    import libarchive
+
+    buffer = io.BytesIO()
+    with libarchive.custom_writer(buffer.write, "7zip") as archive:
+        for name, content in files.items():
+            archive.add_file_from_memory(name, len(content), content)
+    return buffer.getvalue()
+
+
+def mhtml(*pages, location="file:///C:/saved.htm"):
+    """In GBK, with a picture after the pages."""
+    parts = [("text/html; charset=gb2312", page.encode("gbk")) for page in pages] + [
+        ("image/png", b"\x89PNG")
+    ]
+    body = "".join(
+        f"--part\nContent-Location: {location}\nContent-Type: {kind}\nContent-Transfer-Encoding: base64\n\n"
+        f"{base64.encodebytes(content).decode()}\n"
+        for kind, content in parts
+    )
+    head = 'From: <Saved>\nMIME-Version: 1.0\nContent-Type: multipart/related;\n\tboundary="part"\n\n'
+    return f"{head}{body}--part--\n".replace("\n", "\r\n").encode()
+
+
+def pdf_table(cells, filled=False, above="", below=""):
+    """Each cell is its text, row, column, and how many of each it covers. `filled`: lines are thin shapes."""
+    texts = [above, below, *(cell[0] for cell in cells)]
+    codes = {letter: code for code, letter in enumerate(sorted(set("".join(texts)) - {"\n"}), 1)}
+
+    def shown(text, x, y):
+        lines = ("".join(f"{codes[letter]:04x}" for letter in line) for line in text.split("\n"))
+        return f"BT/Song 10 Tf {x} {y} Td {' 0 -11 Td '.join(f'<{line}>Tj' for line in lines)} ET\n"
+
+    content = shown(above, 50, 780)
+    for text, row, column, rows, columns in cells:
+        x, y, width, height = 50 + 80 * column, 750 - 30 * (row + rows), 80 * columns, 30 * rows
+        sides = [
+            (x, y, width, 0.5),
+            (x, y + height, width, 0.5),
+            (x, y, 0.5, height),
+            (x + width, y, 0.5, height),
+        ]
+        content += (
+            "".join("{} {} {} {} re f\n".format(*side) for side in sides)
+            if filled
+            else f"{x} {y} {width} {height} re S\n"
+        )
+        content += shown(text, x + 4, y + height - 13)
+    page = (
+        "<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Contents 9 0 R/Resources<</Font<</Song 4 0 R>>>>>>"
+    )
+    start = ["<</Type/Catalog/Pages 2 0 R>>", "<</Type/Pages/Count 1/Kids[8 0 R]>>", "<<>>"]
+    return _pdf_file([*start, *_pdf_font(codes), page, _pdf_stream(content + shown(below, 50, 100))])
 
 
 def pdf(text, title="", link="", picture=False):
@@ -136,8 +208,8 @@ def pptx(*slides):
     return _package("ppt/presentation.xml", parts)
 
 
-def xlsx(text, link="", markup=""):
-    """`link` is set on the first cell. `markup` goes after the last row."""
+def xlsx(text, link="", markup="", merged=()):
+    """`link` is set on the first cell. `markup` goes after the last row. `merged` are ranges like A1:B2."""
 
     def cell(value):
         number = value.replace(".", "", 1).isdecimal()
@@ -146,7 +218,8 @@ def xlsx(text, link="", markup=""):
     spaces = f'xmlns="{_OFFICE}/spreadsheetml/2006/main" xmlns:r="{_RELATION}"'
     rows = "".join("<row>" + "".join(map(cell, line.split("\t"))) + "</row>" for line in text.split("\n"))
     anchors = '<hyperlinks><hyperlink ref="A1" r:id="r0"/></hyperlinks>' if link else ""
-    content = f"<sheetData>{rows}{markup}</sheetData>{anchors}"
+    ranges = "".join(f'<mergeCell ref="{each}"/>' for each in merged)
+    content = f"<sheetData>{rows}{markup}</sheetData><mergeCells>{ranges}</mergeCells>{anchors}"
     sheets = '<sheets><sheet name="Sheet1" sheetId="1" r:id="r0"/></sheets>'
     parts = {
         "xl/workbook.xml": f"<workbook {spaces}>{sheets}</workbook>",
@@ -225,15 +298,18 @@ def compound(streams):
     return head.ljust(_SECTOR, b"\xff") + bytes(sectors) + table
 
 
-def doc(text, flags=0):
-    """A Word 97 file whose two pieces are stored in reverse, as after a fast save."""
+def doc(text, flags=0, layouts=()):
+    """A Word 97 file whose two pieces are stored in reverse, as after a fast save.
+
+    `layouts` has the edges of each row's cells, and their flags.
+    """
     lines = (line.replace("\t", "\a") + ("\a\a" if "\t" in line else "\r") for line in text.split("\n"))
     first, *others = (line.encode("utf-16-le") for line in lines)
     second = b"".join(others)
     pieces = struct.pack(
         "<3I2xI4xI2x", 0, len(first) // 2, len(first + second) // 2, 1024 + len(second), 1024
     )
-    pages = _property_pages([*others, first], 1024)
+    pages = _property_pages([*others, first], 1024, layouts)
     main = bytearray(1024) + second + first
     main += bytes(-len(main) % _SECTOR)
     numbers = range(len(main) // _SECTOR, len(main) // _SECTOR + len(pages))
@@ -245,21 +321,32 @@ def doc(text, flags=0):
     return compound({"WordDocument": bytes(main) + b"".join(pages), "1Table": table})
 
 
-def _property_pages(lines, offset):
+def _property_pages(lines, offset, layouts):
     """Where the paragraphs end, and which of them are the ends of rows."""
-    row_end, runs, pages = b"\x03\0\0\x17\x24\x01", [], []
+    runs, pages, layouts = [], [], list(layouts)
     for line in lines:
         offset += len(line)
-        runs += [(offset - 2, 0), (offset, 250)] if line.endswith(b"\a\0") else [(offset, 0)]
-    for at in range(0, len(runs), 28):
-        ends, places = zip(*runs[at : at + 28], strict=True)
-        page = struct.pack(f"<4x{len(ends)}I{'B12x' * len(ends)}", *ends, *places)
-        pages.append(page.ljust(500, b"\0") + row_end.ljust(11, b"\0") + bytes([len(ends)]))
+        runs += (
+            [(offset - 2, 0), (offset, 200 if layouts else 250)] if line.endswith(b"\a\0") else [(offset, 0)]
+        )
+    count = 2 if layouts else 28  # A page holds the properties of one row, or those that all rows share.
+    for at in range(0, len(runs), count):
+        ends, places = zip(*runs[at : at + count], strict=True)
+        page, row_end = (
+            struct.pack(f"<4x{len(ends)}I{'B12x' * len(ends)}", *ends, *places),
+            b"\0\0\x17\x24\x01",
+        )
+        if layouts:
+            edges, flags = layouts.pop(0)
+            table = struct.pack(f"<B{len(edges)}h{'H18x' * len(flags)}", len(flags), *edges, *flags)
+            row_end += struct.pack("<HH", 0xD608, len(table) + 1) + table
+        page = page.ljust(400 if count == 2 else 500, b"\0") + bytes([len(row_end) // 2 + 1]) + row_end
+        pages.append(page.ljust(511, b"\0") + bytes([len(ends)]))
     return pages
 
 
-def xls(text, locked=False, extra=b""):
-    """`extra` is more records for the whole workbook."""
+def xls(text, locked=False, extra=b"", merged=()):
+    """`extra` is more records for the whole workbook. `merged` are first and last rows, then columns."""
 
     def record(kind, data=b""):
         return struct.pack("<HH", kind, len(data)) + data
@@ -282,6 +369,7 @@ def xls(text, locked=False, extra=b""):
         for row, line in enumerate(text.split("\n"))
         for column, value in enumerate(line.split("\t"))
     )
+    cells += b"".join(record(0xE5, struct.pack("<5H", 1, *each)) for each in merged)
     return compound({"Workbook": book(len(book(0))) + start(0x10) + cells + record(0x0A)})
 
 

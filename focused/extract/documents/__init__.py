@@ -1,4 +1,4 @@
-"""Attachments: PDF, Office, RTF, OFD, and archives of them.
+"""Attachments: PDF, Office, RTF, OFD, MHTML, and archives of them.
 
 The first bytes tell only the container. The modules that read the formats are imported on first
 use, since the crawler's own process only chooses.
@@ -7,7 +7,7 @@ use, since the crawler's own process only chooses.
 from __future__ import annotations
 
 from focused.extract.base import Extractor
-from focused.extract.documents.base import ReadMember, container_of, failures_as_broken
+from focused.extract.documents.base import ReadMember, container_of, failures_as_broken, unpadded
 from focused.extract.documents.draft import Draft
 from focused.records import Body, Page
 
@@ -24,6 +24,10 @@ class DocumentExtractor(Extractor):
     def extract(self, body: Body) -> Page:
         draft = Draft(body.url)
         with failures_as_broken():
+            if container_of(body.data) == "mhtml":
+                from focused.extract.documents import mhtml
+
+                return mhtml.read(unpadded(body.data), body.url, self._read_member)
             return draft.page(self._read(body.data, draft))
 
     def _read(self, data: bytes, draft: Draft) -> str:
@@ -33,7 +37,7 @@ class DocumentExtractor(Extractor):
             from focused.extract.documents import ole
 
             return ole.read(data[data.index(b"\xd0") :], draft, self._read_member)
-        if container == "zip":
+        if container in ("zip", "packed"):
             from focused.extract.documents import archive
 
             return archive.read(data, draft, self._read_member)

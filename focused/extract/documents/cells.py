@@ -44,4 +44,4 @@ def shown(value: float, style: Style, from_1904: bool) -> str:
 
 
 def sheet_heading(name: str) -> str:
-    return "" if _STOCK_SHEET.fullmatch(name) else name
+    return "" if _STOCK_SHEET.fullmatch(name) else " ".join(name.split())

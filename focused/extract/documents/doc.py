@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterator
 from focused.errors import Unreadable
 from focused.extract import limits
 from focused.extract.documents.draft import Draft
+from focused.extract.documents.tables import Span
 from focused.text.decode import decode
 
 CONTENT_TYPE = "application/msword"
@@ -19,9 +20,11 @@ _ENCRYPTED, _SECOND_TABLE = 0x0100, 0x0200
 _PARAGRAPH_PAGES_AT, _PIECES_AT = 0x102, 0x1A2  # fcPlcfBtePapx and fcClx in the header (2.5.6)
 _NARROW = 1 << 30
 _PAGE = 512
+_MAX_PROPERTIES = 2048  # bytes, within which a row's layout stands
 _IN_TABLE, _ROW_END = b"\x16\x24\x01", b"\x17\x24\x01"  # sprmPFInTable and sprmPFTtp
 _HUGE = (b"\x46\x66", b"\x45\x66")  # properties kept elsewhere, which only a row's are long enough for
-_CELL = "\a"
+_ROW_LAYOUT = b"\x08\xd6"  # sprmTDefTable
+_CELL, _ROW = "\a", "\x1c"
 _PARAGRAPH_MARK = re.compile("[\r\a]")
 _TOKEN = re.compile(r"[\x00-\x1f]|[^\x00-\x1f]+")
 _SHOWN_AS = {_CELL: "\t", "\t": " ", "\x1e": "-"}
@@ -36,11 +39,11 @@ def read(stream: Callable[[str], bytes], draft: Draft) -> str:
     if version < _WORD_97 and not table:
         text, marks = decode(main[start:end])[0], None
     else:
-        marks = _Marks(main, _slice(main, table, _PARAGRAPH_PAGES_AT))
+        marks = _Marks(main, _slice(main, table, _PARAGRAPH_PAGES_AT), stream("Data"))
         text = "".join(marks.resolve(*piece) for piece in _pieces(main, _slice(main, table, _PIECES_AT)))
     if not marks:
-        text = text.replace(_CELL * 2, "\r")  # right unless a cell is empty
-    _write(text, draft)
+        text = text.replace(_CELL * 2, _CELL + _ROW)  # right unless a cell is empty
+    _write(text, iter(marks.layouts if marks else ()), draft)
     return CONTENT_TYPE
 
 
@@ -71,7 +74,9 @@ def _pieces(main: bytes, clx: bytes) -> Iterator[tuple[str, int, int]]:
 class _Marks:
     """One character ends both a cell and a row: only its paragraph's properties tell which (2.4.3)."""
 
-    def __init__(self, main: bytes, index: bytes) -> None:
+    def __init__(self, main: bytes, index: bytes, data: bytes) -> None:
+        self.layouts: list[list[Span]] = []  # of each row that has been resolved
+        self._data = data
         count = max(0, len(index) - 4) // 8
         pages = set(struct.unpack_from(f"<{count}I", index, len(index) - 4 * count))
         runs = sorted(run for page in pages for run in _runs(main[page * _PAGE : (page + 1) * _PAGE]))
@@ -82,7 +87,7 @@ class _Marks:
         return bool(self._ends)
 
     def resolve(self, text: str, offset: int, width: int) -> str:
-        """With the ends of rows as those of paragraphs, and the paragraphs of one cell run together."""
+        """With a mark of its own at the end of each row, and the paragraphs of one cell run together."""
         done = 0
 
         def replacement(mark: re.Match[str]) -> str:
@@ -91,11 +96,34 @@ class _Marks:
             offset += len(passed) if width == 1 else len(passed.encode("utf-16-le"))
             done = mark.start()
             properties = self._properties[bisect_right(self._ends, offset)]
-            if mark[0] == _CELL:
-                return "\r" if _ROW_END in properties or properties.startswith(_HUGE) else _CELL
-            return " " if _IN_TABLE in properties else "\r"
+            if mark[0] != _CELL:
+                return " " if _IN_TABLE in properties else "\r"
+            if properties.startswith(_HUGE):
+                start = int.from_bytes(properties[2:6], "little") + 2
+                properties = self._data[start : start + _MAX_PROPERTIES]
+            elif _ROW_END not in properties:
+                return _CELL
+            self.layouts.append(_layout(properties))
+            return _ROW
 
-        return _PARAGRAPH_MARK.sub(replacement, text)
+        return _PARAGRAPH_MARK.sub(replacement, text.replace(_ROW, "\0"))
+
+
+def _layout(properties: bytes) -> list[Span]:
+    """A row's cells: their edges, then twenty bytes for each that begin with how it is merged (2.9.321)."""
+    table = properties.partition(_ROW_LAYOUT)[2]
+    table = table[2 : 1 + int.from_bytes(table[:2], "little")]
+    count = table[0] if table else 0
+    if len(table) < 3 + 2 * count:
+        return []
+    edges, flags = (
+        struct.unpack_from(f"<{count + 1}h", table, 1),
+        table[3 + 2 * count :: 20].ljust(count, b"\0"),
+    )
+    return [
+        Span(left, right, "above" if flag >> 5 & 3 == 1 else "left" if flag & 3 == 2 else "")
+        for left, right, flag in zip(edges, edges[1:], flags, strict=False)
+    ]
 
 
 def _runs(page: bytes) -> Iterator[tuple[int, bytes]]:
@@ -110,9 +138,10 @@ def _runs(page: bytes) -> Iterator[tuple[int, bytes]]:
         yield end, page[start + 2 : start + size] if at else b""
 
 
-def _write(text: str, draft: Draft) -> None:
+def _write(text: str, layouts: Iterator[list[Span]], draft: Draft) -> None:
     actions: dict[str, Callable[[], None]] = {
         **dict.fromkeys("\r\n\v\f\x0e", draft.end_line),
+        _ROW: lambda: draft.end_line(next(layouts, [])),
         "\x13": draft.open_field,
         "\x14": draft.show_field,
         "\x15": draft.close_field,

@@ -9,7 +9,7 @@ from focused.errors import Unreadable
 from focused.extract import limits
 from focused.extract.documents.draft import Draft
 from focused.extract.documents.package import Element, Package, beside
-from focused.extract.documents.wrapping import paragraphs
+from focused.extract.documents.wrapping import write_pages
 
 CONTENT_TYPE = "application/ofd"
 ROOT = "OFD.xml"
@@ -26,8 +26,7 @@ def read(package: Package, draft: Draft) -> str:
     draft.title = root.findtext(".//{*}Title", "")
     for part in _pages(package, root):
         page = package.tree(part)
-        for paragraph in paragraphs(list(_lines(page))):
-            draft.line(paragraph)
+        write_pages([list(_lines(page))], draft)
         for action in page.iter("{*}URI"):
             draft.link(action.get("URI", ""))
         draft.end_line()

@@ -10,7 +10,7 @@ from focused.errors import Unreadable
 from focused.extract.documents import pdfium
 from focused.extract.documents.base import failures_as_broken
 from focused.extract.documents.draft import Draft
-from focused.extract.documents.wrapping import paragraphs
+from focused.extract.documents.wrapping import write_pages
 
 CONTENT_TYPE = "application/pdf"
 
@@ -85,9 +85,7 @@ def _write(sheets: list[pdfium.Sheet], draft: Draft) -> None:
         raise Unreadable("scanned", "pictures, but no text")
     if not legible and any(sheet.unmapped or sheet.text.strip() for sheet in sheets):
         raise Unreadable("broken", "its fonts do not say which characters they draw")
-    for sheet in legible:
-        for paragraph in paragraphs(sheet.text.replace("\ufffd", "").splitlines()):
-            draft.line(paragraph)
+    write_pages((sheet.text.replace("\ufffd", "").splitlines() for sheet in legible), draft)
 
 
 def _is_scan(sheets: list[pdfium.Sheet]) -> bool:

@@ -13,6 +13,7 @@ from pypdfium2 import raw
 from focused.errors import Unreadable
 from focused.extract import limits
 from focused.extract.documents.draft import Draft
+from focused.extract.documents.pdf_tables import Tables
 
 _LOCKED = (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY)
 _SPARSE = 100  # characters; a page with fewer is searched for pictures
@@ -41,9 +42,9 @@ def read(data: bytes, draft: Draft) -> list[Sheet]:
     with closing(document):
         limits.check(len(document), limits.MAX_PAGES, "pages")
         draft.title = _title(document)
-        sheets, size = [], 0
+        sheets, size, tables = [], 0, Tables()
         for number in range(len(document)):
-            sheets.append(_sheet(document, number, draft))
+            sheets.append(_sheet(document, number, tables, draft))
             size += len(sheets[-1].text)
             limits.check(size, limits.MAX_CHARACTERS, "characters")
         return sheets
@@ -56,15 +57,14 @@ def _title(document: pypdfium2.PdfDocument) -> str:
         return ""
 
 
-def _sheet(document: pypdfium2.PdfDocument, number: int, draft: Draft) -> Sheet:
+def _sheet(document: pypdfium2.PdfDocument, number: int, tables: Tables, draft: Draft) -> Sheet:
     try:
         with closing(document[number]) as page, closing(page.get_textpage()) as letters:
             for count, (href, box) in enumerate(_links(document, page)):
                 draft.link(href, letters.get_text_bounded(*box) if count < _MAX_ANCHORS else "")
             draft.end_line()
-            sheet = Sheet(
-                letters.get_text_range(errors="replace").replace(_HYPHEN, ""), _is_unmapped(letters)
-            )
+            text = tables.text(page, letters) or letters.get_text_range(errors="replace").replace("\t", " ")
+            sheet = Sheet(text.replace(_HYPHEN, ""), _is_unmapped(letters))
             if len(sheet.text) < _SPARSE:
                 kinds = {each.type for each in page.get_objects()}
                 sheet.has_drawings = bool(kinds & {raw.FPDF_PAGEOBJ_IMAGE, raw.FPDF_PAGEOBJ_PATH})

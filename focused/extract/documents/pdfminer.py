@@ -30,4 +30,4 @@ def texts(data: bytes, numbers: list[int] | None) -> Iterator[str]:
         # Without a flow, boxes are read top down, and the quadratic step of grouping them is left out.
         converter = _Converter(resources, text, laparams=LAParams(boxes_flow=None, all_texts=True))
         PDFPageInterpreter(resources, converter).process_page(page)
-        yield text.getvalue()
+        yield text.getvalue().replace("\t", " ")

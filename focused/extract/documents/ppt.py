@@ -109,4 +109,4 @@ def _write(container: _Record, draft: Draft) -> None:
         if record.kind in _ENCODINGS:
             for line in _BREAK.split(str(record.data, _ENCODINGS[record.kind], "replace")):
                 if line != "*":  # stands for a slide number or a date
-                    draft.line(line)
+                    draft.line(line.replace("\t", " "))

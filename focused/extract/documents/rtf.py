@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from focused.extract import limits
 from focused.extract.documents.draft import Draft
+from focused.extract.documents.tables import Span
 from focused.text.decode import decode
 
 CONTENT_TYPE = "application/rtf"
@@ -20,6 +21,8 @@ _TOKEN = re.compile(
 _CHARSETS = {128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258, 177: 1255}
 _CHARSETS |= {178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250}
 _WESTERN = "cp1252"
+_MAX_CELLS = 64  # in a row, as in Word
+_BODY_LEVEL = 9
 _TABLES = {b"fonttbl", b"colortbl", b"stylesheet", b"info", b"listtable", b"listoverridetable"}
 _HIDDEN = _TABLES | {b"pict", b"objdata", b"nonshppict", b"shprslt", b"sn", b"sv", b"xe", b"tc"}
 _SHOWN_THOUGH_STARRED = frozenset({b"fldinst", b"shpinst"})
@@ -28,6 +31,7 @@ _CHARACTERS = {
     **dict.fromkeys((b"cell", b"nestcell"), "\t"),
     **dict(zip(b"emdash endash bullet lquote rquote ldblquote rdblquote _".split(), "—–•‘’“”-", strict=True)),
 }
+_TAB_AS_SPACE = bytes.maketrans(b"\t", b" ")
 _BREAKS = frozenset({b"par", b"line", b"sect", b"page", b"\n", b"\r"})
 
 
@@ -58,6 +62,8 @@ class _Parser:
         self._title: list[str] = []
         self._skip = 0
         self._starred = False
+        self._layout: list[Span] = []  # of the row, which may be stated before its cells or after them
+        self._cell = Span(0, 0)  # the next one to be stated
 
     def run(self, data: bytes) -> None:
         at = 0
@@ -76,7 +82,7 @@ class _Parser:
             elif token["hex"]:
                 self._gather(bytes.fromhex(token["hex"].replace(b"\\'", b"").decode()))
             elif not self._group.hidden:
-                self._gather(token["text"].translate(None, b"\r\n\0"))
+                self._gather(token["text"].translate(_TAB_AS_SPACE, b"\r\n\0"))
         self._flush()
         self._draft.title = "".join(self._title)
 
@@ -121,6 +127,7 @@ class _Parser:
         self._set_encoding(word, number)
         if not group.hidden:
             self._lay_out(word)
+            self._place_cells(word, number)
 
     def _set_encoding(self, word: bytes, number: int) -> None:
         if word == b"f":
@@ -140,7 +147,9 @@ class _Parser:
             self._write(_CHARACTERS[word])
         elif word in _BREAKS and group.in_table:
             self._write(" ")
-        elif word in _BREAKS or word in (b"row", b"nestrow"):
+        elif word == b"row":
+            self._draft.end_line(tuple(self._layout))
+        elif word in _BREAKS or word == b"nestrow":
             self._draft.end_line()
         elif word in (b"intbl", b"pard"):
             group.in_table = word == b"intbl"
@@ -149,6 +158,19 @@ class _Parser:
             self._draft.open_field()
         elif word == b"fldrslt":
             self._draft.show_field()
+
+    def _place_cells(self, word: bytes, number: int) -> None:
+        if word == b"trowd":
+            self._layout, self._cell = [], Span(0, 0)
+        elif word == b"trleft":
+            self._cell = self._cell._replace(left=number)
+        elif word in (b"clvmrg", b"clmrg"):
+            self._cell = self._cell._replace(joins="above" if word == b"clvmrg" else "left")
+        elif word == b"cellx" and len(self._layout) < _MAX_CELLS:
+            self._layout.append(self._cell._replace(right=number))
+            self._cell = Span(number, number)
+        elif word == b"outlinelevel" and 0 <= number < _BODY_LEVEL:
+            self._draft.heading = number + 1
 
     def _gather(self, data: bytes) -> None:
         kept, self._skip = data[self._skip :], max(0, self._skip - len(data))

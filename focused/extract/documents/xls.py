@@ -10,6 +10,7 @@ from typing import Any
 import xlrd
 
 from focused.errors import Unreadable
+from focused.extract.clean import squeeze
 from focused.extract.documents import cells
 from focused.extract.documents.base import failures_as_broken
 from focused.extract.documents.draft import Draft
@@ -33,16 +34,15 @@ def read(stream: bytes, draft: Draft) -> str:
         for each in book.xf_list
     }
     for sheet in book.sheets():
-        draft.line(cells.sheet_heading(sheet.name))
-        links: dict[int, list[Any]] = {}
+        draft.line(cells.sheet_heading(sheet.name), heading=2)
+        links: dict[int, dict[int, str]] = {}
         for link in sheet.hyperlink_list:
             if link.type == "url":
-                links.setdefault(link.frowx, []).append(link)
+                links.setdefault(link.frowx, {})[link.fcolx] = link.url_or_path
         for number in range(sheet.nrows):
             row = [_text(cell, styles, bool(book.datemode)) for cell in sheet.row(number)]
-            for link in links.get(number, ()):
-                draft.link(link.url_or_path, row[link.fcolx] if link.fcolx < len(row) else "")
-            draft.row(row)
+            draft.row(row, links.get(number))
+        draft.end_table((top, left, low - 1, right - 1) for top, low, left, right in sheet.merged_cells)
     return CONTENT_TYPE
 
 
@@ -73,4 +73,4 @@ def _text(cell: Any, styles: dict[int, cells.Style], from_1904: bool) -> str:
         return cells.shown(cell.value, styles.get(cell.xf_index, guess), from_1904)
     if cell.ctype == xlrd.XL_CELL_BOOLEAN:
         return "TRUE" if cell.value else "FALSE"
-    return cell.value if cell.ctype == xlrd.XL_CELL_TEXT else ""
+    return squeeze(cell.value) if cell.ctype == xlrd.XL_CELL_TEXT else ""

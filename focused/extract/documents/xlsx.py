@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from string import ascii_uppercase
 
+from focused.extract import limits
+from focused.extract.clean import squeeze
 from focused.extract.documents import cells
 from focused.extract.documents.draft import Draft
 from focused.extract.documents.package import Element, Package, attribute, local
 from focused.extract.documents.paragraphs import read_paragraphs
 
-_MAX_GAP = 32  # empty cells in a row that are kept as tabs
+_ALIGNED_COLUMNS = 256
+_MAX_GAP = 32  # empty cells in a row that are kept as tabs, beyond those columns
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 _LINK_FORMULA = re.compile(r'HYPERLINK\("([^"]+)"\s*[,)]', re.IGNORECASE)
 
@@ -42,47 +46,67 @@ class _Sheets:
         self._strings, self._styles, self._from_1904 = strings, styles, from_1904
 
     def read(self, part: str, name: str) -> None:
+        """Links and merged ranges come after the cells, so the rows wait for them."""
         relations = self._package.relations(part)
-        # Links come after the cells, so their anchors are known only by keeping the cells' text.
-        has_links = any(relation.kind == "hyperlink" for relation in relations.values())
-        anchors: dict[str, str] | None = {} if has_links else None
-        self._draft.line(cells.sheet_heading(name))
-        for element in self._package.each(part, "row", "hyperlink"):
-            if local(element.tag) == "row":
-                self._draft.row(self._row(element, anchors))
-            elif anchors is not None and (relation := relations.get(attribute(element, "id"))):
-                self._draft.link(relation.target, anchors.get(element.get("ref", "").partition(":")[0], ""))
+        rows: dict[int, str] = {}
+        hrefs: dict[int, dict[int, str]] = {}
+        merged, number, size = [], 0, 0
+        for element in self._package.each(part, "row", "hyperlink", "mergeCell"):
+            tag, (first, _, last) = local(element.tag), element.get("ref", "").partition(":")
+            if tag == "row":
+                stated = _number(element.get("r") or (element[0].get("r", "") if len(element) else ""))
+                number = max(stated or number + 1, next(reversed(rows), 0) + 1)
+                if row := "\t".join(self._row(element, hrefs, number)):
+                    rows[number], size = row, size + len(row)
+                    limits.check(size, limits.MAX_CHARACTERS, "characters")
+            elif tag == "mergeCell":
+                merged.append((_number(first), _column(first) - 1, _number(last), _column(last) - 1))
+            elif relation := relations.get(attribute(element, "id")):
+                hrefs.setdefault(_number(first), {})[max(_column(first) - 1, 0)] = relation.target
+        self._draft.line(cells.sheet_heading(name), heading=2)
+        for number, row in rows.items():
+            self._draft.row(row.split("\t"), hrefs.pop(number, None))
+        places = {number: place for place, number in enumerate(rows)}
+        numbers = list(rows)
+        self._draft.end_table(
+            (places[top], left, bisect_right(numbers, bottom) - 1, right)
+            for top, left, bottom, right in merged
+            if top in places
+        )
+        for row_hrefs in hrefs.values():
+            self._draft.row([], row_hrefs)
         self._draft.end_line()
         for relation in dict.fromkeys(relations.values()):
             if relation.kind == "drawing":
                 read_paragraphs(self._package, relation.target, self._draft)
 
-    def _row(self, row: Element, anchors: dict[str, str] | None) -> Iterator[str]:
+    def _row(self, row: Element, hrefs: dict[int, dict[int, str]], number: int) -> list[str]:
+        texts: list[str] = []
         column = written = 0
         for cell in row.iterchildren("{*}c"):
-            place = cell.get("r", "")
-            column = _column(place) or column + 1
-            if text := self._text(cell):
-                yield from [""] * min(column - written - 1, _MAX_GAP)
-                yield text
+            column = _column(cell.get("r", "")) or column + 1
+            text, formula = self._text(cell)
+            if text := squeeze(text):
+                gap = column - written - 1
+                texts += [""] * (gap if column <= _ALIGNED_COLUMNS else min(gap, _MAX_GAP))
+                texts.append(text)
                 written = column
-                if anchors is not None:
-                    anchors[place] = text
+            if formula and (found := _LINK_FORMULA.match(formula)):
+                hrefs.setdefault(number, {})[len(texts) - 1 if text else column - 1] = found[1]
+        return texts
 
-    def _text(self, cell: Element) -> str:
+    def _text(self, cell: Element) -> tuple[str, str]:
+        """What a cell shows, and its formula."""
         value = formula = ""
         for child in cell.iterchildren("{*}*"):
             tag = local(child.tag)
             if tag == "is":
-                return _string(child)
+                return _string(child), ""
             if tag == "v":
                 value = child.text or ""
             elif tag == "f":
                 formula = child.text or ""
-        text = value and self._value(value, cell)
-        if formula and (found := _LINK_FORMULA.match(formula)):
-            self._draft.link(found[1], text)
-        return text
+        return value and self._value(value, cell), formula
 
     def _value(self, value: str, cell: Element) -> str:
         kind = cell.get("t", "n")
@@ -105,6 +129,12 @@ def _column(place: str) -> int:
         if letter >= "A":
             number = number * 26 + ord(letter) - ord("A") + 1
     return number
+
+
+def _number(place: str) -> int:
+    """The row of a place such as B12, or 0."""
+    digits = place.lstrip(ascii_uppercase)[:8]
+    return int(digits) if digits.isdecimal() else 0
 
 
 def _string(item: Element) -> str:

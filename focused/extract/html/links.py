@@ -20,7 +20,7 @@ _ITEM_LEVELS = 4
 _CAPTION = 240  # bytes
 
 _ASSETS = frozenset("css js mjs ico woff woff2 ttf otf eot".split())
-_DOCUMENTS = urls.DOCUMENT_SUFFIXES | {"zip"}
+_DOCUMENTS = urls.ATTACHMENT_SUFFIXES
 _ADVERT_HOST = re.compile(
     r"//(?:[^/]*\.)?(?:doubleclick\.net|googlesyndication\.com|googleadservices\.com|(?:pos|cpro)\.baidu\.com"
     r"|tanx\.com|click\.taobao\.com|union-click\.jd\.com)/"

@@ -1,9 +1,12 @@
+import os
 import struct
+import subprocess
+import sys
 import zipfile
 
 import pytest
 
-from tests.support.documents import docx, pdf, zipped
+from tests.support.documents import docx, mhtml, pdf, rar, seven_zip, zipped
 
 PICTURE = b"\x89PNG\r\n\x1a\n" + bytes(100)
 
@@ -73,3 +76,59 @@ def test_a_member_that_understates_its_size_is_broken(refusal):
 def test_members_are_counted_across_nested_archives(refusal):
     inner = zipped(dict.fromkeys((f".{number}" for number in range(7000)), b""), zipfile.ZIP_STORED)
     assert refusal(zipped(dict.fromkeys("abc", inner))) == "too large: more than 20,000 members"
+
+
+@pytest.mark.parametrize(("pack", "kind"), [(rar, "vnd.rar"), (seven_zip, "x-7z-compressed")])
+def test_rar_and_7z_are_read_as_zip_is(read, pack, kind):
+    inner = zipped({"内层.7z": seven_zip({"名单.docx": docx("姓名\t专业\n甲\t数学")})})
+    members = {"简章.pdf": pdf("招生简章"), "photo.png": PICTURE, "b.zip": inner}
+    page = read(b"\r\n" + pack(members))
+    assert page.text == "简章.pdf\n招生简章\nb.zip\n内层.7z\n名单.docx\n姓名\t专业\n甲\t数学"
+    assert page.markdown.startswith(
+        "# 简章.pdf\n\n招生简章\n\n# b.zip\n\n## 内层.7z\n\n### 名单.docx\n\n| 姓名"
+    )
+    assert (page.content_type, page.kind) == (f"application/{kind}", "attachment")
+
+
+def test_an_old_rar_may_name_its_members_in_gbk(read):
+    assert read(rar({"招生简章.txt".encode("gbk"): b"text"})).text == "招生简章.txt\ntext"
+
+
+def test_the_members_before_the_damage_in_a_rar_are_kept(read, refusal):
+    data = rar({"a.txt": "欢迎报考".encode(), "b.txt": b"b" * 500})
+    assert read(data[:-200]).text == "a.txt\n欢迎报考"
+    assert refusal(data[:30]).startswith("broken")
+
+
+def test_a_rar_with_a_password_is_encrypted(refusal):
+    assert refusal(rar({"a.txt": b"text"}, flags=0x04)) == "encrypted: the archive needs a password"
+
+
+def test_rar_and_7z_are_held_to_the_same_limits(refusal):
+    assert refusal(seven_zip({"a.txt": b"a" * 5_000_000})) == "too large: more than 400 times compressed"
+    assert refusal(rar({f".{n}": b"" for n in range(20_001)})) == "too large: more than 20,000 members"
+    data = b"text"
+    for pack in (rar, seven_zip, zipped, rar):
+        data = pack({"inner": data})
+    assert refusal(data) == "too large: more than 3 archives inside one another"
+
+
+def test_a_missing_libarchive_is_named(tmp_path):
+    (tmp_path / "a.rar").write_bytes(rar({"a.txt": b"text"}))
+    code = f"from focused.extract import read_file; read_file({str(tmp_path / 'a.rar')!r})"
+    env = os.environ | {"LIBARCHIVE": str(tmp_path / "absent.so")}
+    run = subprocess.run([sys.executable, "-c", code], env=env, capture_output=True, text=True)
+    assert "unsupported: RAR and 7z need the system library libarchive" in run.stderr
+
+
+def test_a_web_archive_is_read_as_its_pages(read):
+    first = '<title>招生办法</title><h1>招生办法</h1><p>欢迎报考本校，详见<a href="b.htm">目录</a>。</p>'
+    page = read(mhtml(first, "<p>第二张表</p>", location="http://b.test/a/"))
+    assert (page.title, page.content_type, page.kind) == ("招生办法", "multipart/related", "attachment")
+    assert page.text.endswith("欢迎报考本校，详见目录。\n第二张表")
+    assert [link.url for link in page.links] == ["http://b.test/a/b.htm"]
+    assert not read(mhtml(first)).links
+
+
+def test_a_text_about_mime_is_no_web_archive(read):
+    assert read(b"Notes on mail\nContent-Type: multipart/related\n").content_type == "text/plain"

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import zipfile
 from contextlib import suppress
+from functools import cache
 
 import olefile
 import pytest
@@ -31,6 +32,16 @@ FORMATS = {
     "xlsx": (TEXT, f"{OFFICE}spreadsheetml.sheet"),
     "pptx": (TEXT, f"{OFFICE}presentationml.presentation"),
 }
+
+
+CONTAINERS = ("zipped", "rar", "seven_zip", "mhtml")
+
+
+@cache
+def contained(name):
+    if name == "mhtml":
+        return make.mhtml(f"<p>{PROSE}</p>")
+    return getattr(make, name)({"a.docx": sample("docx"), "b.txt": PROSE.encode()})
 
 
 def sample(name):
@@ -92,10 +103,10 @@ def damaged_inside(data, chance):
     return pack(parts | {name: damaged(parts[name], chance)})
 
 
-@pytest.mark.parametrize("name", [*FORMATS, "zip"])
+@pytest.mark.parametrize("name", [*FORMATS, *CONTAINERS])
 @settings(max_examples=150)
 @given(seed=st.integers(0, 2**32), harm=st.sampled_from([damaged, damaged_inside]))
 def test_a_damaged_file_is_read_or_unreadable(read, name, seed, harm):
-    data = make.zipped({"a.docx": sample("docx"), "b.txt": PROSE}) if name == "zip" else sample(name)
+    data = contained(name) if name in CONTAINERS else sample(name)
     with suppress(Unreadable):
         read(harm(data, random.Random(seed))).text.encode()
