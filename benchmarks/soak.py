@@ -54,14 +54,22 @@ def children_of(pid: int) -> list[str]:
     return children
 
 
+def open_files(pid: int) -> tuple[int, int]:
+    """How many are not sockets, and how many are. One that closes while they are counted is neither."""
+    kinds = []
+    for fd in Path(f"/proc/{pid}/fd").iterdir():
+        with contextlib.suppress(FileNotFoundError):
+            kinds.append(str(fd.readlink()).startswith("socket:"))
+    return kinds.count(False), kinds.count(True)
+
+
 def watch(web: GeneratedWeb, place: Path) -> tuple[list[Sample], int]:
     samples, began = [], time.monotonic()
     process = web.start_crawl(place, place / "job", **SETTINGS)
     try:
         while process.poll() is None and time.monotonic() - began < LONGEST_RUN:
             with contextlib.suppress(OSError, IndexError):  # A process has just ended.
-                opened = [fd.is_socket() for fd in Path(f"/proc/{process.pid}/fd").iterdir()]
-                files, sockets = opened.count(False), opened.count(True)
+                files, sockets = open_files(process.pid)
                 workers = sum(map(memory_of, children_of(process.pid)))
                 samples.append(
                     Sample(
