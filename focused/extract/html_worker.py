@@ -25,6 +25,7 @@ from focused.text import duplicates
 _WORK_TO_JUDGE = 0.15  # seconds of reading
 _BUSY_SHARE = 0.1  # of all time; a crawl that waits on its sites never gets there, and saves the memory
 _MOST_STARTS = 3
+_LONGEST_SILENCE = 30.0  # after which a worker that owes answers is given up
 _PIPE_BYTES = 1024**2
 _link = partial(tuple.__new__, Link)
 
@@ -71,6 +72,7 @@ class HtmlWorker(asyncio.Protocol):
         self._answers: deque[asyncio.Future[Page | None]] = deque()
         self._received = bytearray()
         self._pipes: list[Any] = []
+        self._check: asyncio.TimerHandle | None = None
         self._connecting = asyncio.ensure_future(self._connect())
 
     def read(self, body: Body) -> asyncio.Future[Page | None]:
@@ -79,11 +81,15 @@ class HtmlWorker(asyncio.Protocol):
         with suppress(RuntimeError):
             self._pipes[0].write(framed((body.url, body.data, body.content_type, body.disposition)))
         self._answers.append(answer := asyncio.get_running_loop().create_future())
+        if self._check is None:
+            self._watch(None)
         return answer
 
     def close(self) -> None:
         self.ready, self.ended = False, True
         self._connecting.cancel()
+        if self._check:
+            self._check.cancel()
         self._process.kill()
         self._process.wait()
         for pipe in self._pipes:
@@ -105,6 +111,15 @@ class HtmlWorker(asyncio.Protocol):
         loop, process = asyncio.get_running_loop(), self._process
         self._pipes.append((await loop.connect_write_pipe(asyncio.Protocol, process.stdin))[0])
         self._pipes.append((await loop.connect_read_pipe(lambda: self, process.stdout))[0])
+
+    def _watch(self, owed: asyncio.Future[Page | None] | None) -> None:
+        """`owed` was the oldest open answer at the last check. One timer for all costs less than one each."""
+        self._check = None
+        if self._answers and self._answers[0] is owed:
+            self.close()
+        elif self._answers:
+            loop = asyncio.get_running_loop()
+            self._check = loop.call_later(_LONGEST_SILENCE, self._watch, self._answers[0])
 
     def _answer(self, page: Page | None) -> None:
         if not (answer := self._answers.popleft()).cancelled():

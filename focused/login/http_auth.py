@@ -133,7 +133,8 @@ class HeaderSession(Session):
         if before and (before.scheme, before.realm) == ("basic", challenge.realm):
             self._rejections += 1  # The same header would only be turned down again.
             return None
-        request.meta[CHALLENGE] = challenge
+        # The request has passed robots.txt. Reading that anew could need the turn, which is held here.
+        request.meta.update({CHALLENGE: challenge, "dont_obey_robotstxt": True})
         _, response = await self.again(request)
         if response.status != HTTPStatus.UNAUTHORIZED:
             self._accepted[origin], self._rejections = challenge, 0

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 TABS = 4
 _CLOSE_SECONDS = 10.0
+ANSWER_SECONDS = 60.0  # Playwright has no time-out of its own for most calls.
 
 PROGRAMS = (
     *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge"),
@@ -77,9 +78,10 @@ class Browser:
         async with self._tabs:
             chromium = await self.start()
             try:
-                context = await chromium.new_context(
-                    service_workers="block", accept_downloads=False, **profile
-                )
+                async with asyncio.timeout(ANSWER_SECONDS):
+                    context = await chromium.new_context(
+                        service_workers="block", accept_downloads=False, **profile
+                    )
             except Exception as error:  # Playwright raises a bare Exception when its driver is gone.
                 await self._discard(chromium)
                 raise BrowserFailed(first_line(error)) from None
@@ -117,7 +119,7 @@ class Browser:
     async def _launch(self) -> Chromium:
         from playwright.async_api import async_playwright
 
-        self._playwright = await async_playwright().start()
+        self._playwright = await asyncio.wait_for(async_playwright().start(), ANSWER_SECONDS)
         return await self._playwright.chromium.launch(
             executable_path=self.program,
             args=[*_NO_NETWORK, *_LEAN],

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import logging
 from contextlib import suppress
 from typing import Any
@@ -17,7 +18,7 @@ from focused.engine.internals import is_running
 from focused.engine.reading import body_of
 from focused.login.logins import Logins
 from focused.records import Reply
-from focused.render.browser import Browser, BrowserFailed, find_browser
+from focused.render.browser import ANSWER_SECONDS, Browser, BrowserFailed, find_browser
 from focused.render.intercept import Downloads, Interceptor
 from focused.render.tab import ScriptsHung, Tab
 from focused.scope import mobile
@@ -82,9 +83,11 @@ class Renderer:
         async with self._browser.context(**self._profile(request)) as context:
             if not is_running(self._crawler):  # It waited for a tab, and the user should not.
                 raise DownloadFailedError("the crawl stopped before the page was rendered")
-            for cookie in interceptor.cookies():
-                with suppress(Exception):  # The browser is stricter about cookies than the crawler.
-                    await context.add_cookies([cookie])
+            with suppress(TimeoutError):  # The tab will meet the same fault, and report it.
+                async with asyncio.timeout(ANSWER_SECONDS):
+                    for cookie in interceptor.cookies():
+                        with suppress(Exception):  # The browser is stricter about cookies than the crawler.
+                            await context.add_cookies([cookie])
             return await Tab(request.url, document, interceptor.fetch, self._patience).render(context)
 
     def _profile(self, request: Request) -> dict[str, Any]:

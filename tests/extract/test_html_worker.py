@@ -75,6 +75,17 @@ def test_steady_reading_starts_one_and_its_death_loses_no_page():
     assert not workers()
 
 
+def test_a_worker_that_stops_answering_is_given_up(monkeypatch):
+    monkeypatch.setattr("focused.extract.html_worker._LONGEST_SILENCE", 0.2)
+
+    async def read():
+        worker = await started()
+        workers()[0].suspend()
+        return await asyncio.wait_for(worker.read(BODIES[0]), PATIENCE)
+
+    assert asyncio.run(read()) is None and not workers()
+
+
 def test_bodies_sent_before_its_death_is_noticed_are_left_to_the_caller():
     async def read():
         worker = await started()

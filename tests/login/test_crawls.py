@@ -257,6 +257,26 @@ def test_http_authentication_and_exported_cookies_stay_on_their_sites(job, web):
     assert not leaks(job, PASSWORD, f"reader:{PASSWORD}", token)
 
 
+def test_http_authentication_goes_on_when_robots_txt_expires_during_a_challenge(job, web, tmp_path):
+    (tmp_path / "forgetful.py").write_text(
+        "from focused.downloadermiddlewares.robots import RobotsMiddleware\n"
+        "class Robots(RobotsMiddleware):\n    lifetime = 0\n"
+    )
+    nonces = iter(range(1000))
+
+    def ask_anew(hit):
+        """Each nonce is good for one answer, so every request is challenged."""
+        if "nc=00000001" in hit.headers.get("authorization", ""):
+            return {"/": on("/", ["/a"]), "/a": on("a")}.get(hit.path)
+        return Reply("who?", 401, {"WWW-Authenticate": f'Digest realm="r", qop=auth, nonce="{next(nonces)}"'})
+
+    site = web.serve(ask_anew, "files.uni.test")
+    middlewares = {"focused.downloadermiddlewares.robots.RobotsMiddleware": None, "forgetful.Robots": 100}
+    topic = TOPIC + recipes("login.md")[1]
+    job.crawl(site.url(), topic=topic, env=ENV, import_from=tmp_path, DOWNLOADER_MIDDLEWARES=middlewares)
+    assert set(job.kept) == {"/", "/a"}
+
+
 def test_a_missing_variable_is_refused_at_start_with_its_line(job, web):
     site = web.serve({}, "lib.uni.test")
 
