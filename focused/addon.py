@@ -45,6 +45,7 @@ SUITE: dict[str, dict[str, Any]] = {
 TOPIC_COMPONENTS: dict[str, dict[str, Any]] = {
     "DOWNLOADER_MIDDLEWARES": {
         f"{_OURS}.replay.ReplayMiddleware": 10,
+        f"{_OURS}.server.ServerMiddleware": 65,
         f"{_OURS}.search.SubmissionMiddleware": 150,
         f"{_OURS}.login.LoginMiddleware": 560,  # It reads answers, so they must be unpacked first.
     }
@@ -77,6 +78,7 @@ TOPIC_COMPONENTS: dict[str, dict[str, Any]] = {
         "focused.extensions.delays.StatedDelays": 10,  # after AutoThrottle
         "focused.extensions.progress.Progress": 500,
         "focused.extensions.records.Records": 510,  # after Progress, which notes how the run ended
+        "focused.extensions.watchdog.Watchdog": 480,
         "focused.extensions.indexing.Indexing": 490,
         "scrapy.extensions.logstats.LogStats": None,
         "scrapy.extensions.spiderstate.SpiderState": None,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import logging
 from collections import deque
 from typing import Self
 
@@ -10,14 +11,21 @@ from scrapy import Request, Spider, signals
 from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
 from scrapy.exceptions import CloseSpider
+from scrapy.http import Response
 from scrapy.utils.asyncio import create_looping_call
+from twisted.python.failure import Failure
 
-from focused.engine.internals import configure_slot, is_running, slot_pace
+from focused.engine.internals import configure_slot, holds_nothing, is_running, slot_pace
 from focused.engine.meta import LEASE, robots_read
+from focused.frontier.health import Fault
+from focused.job.run import ERROR
 from focused.records import Refusal
 from focused.spiders.topic import TopicSpider
 
+logger = logging.getLogger(__name__)
+
 _TICK = 0.25
+_LOST = Fault("error", "its request ended without a result: a middleware replaced it, or an errback failed")
 
 
 class Scheduler(BaseScheduler):
@@ -32,6 +40,7 @@ class Scheduler(BaseScheduler):
         crawler.signals.connect(self._robots_read, robots_read)
         crawler.signals.connect(self._follow_throttle, signals.response_downloaded)
         crawler.signals.connect(self._end_early, signals.spider_idle)
+        crawler.signals.connect(self._spider_failed, signals.spider_error)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -64,6 +73,13 @@ class Scheduler(BaseScheduler):
         return self._next.popleft() if self._next else self._lease()
 
     def _lease(self) -> Request | None:
+        try:
+            return self._request_next_lease()
+        except Exception as error:
+            self._stop_for(error)
+            return None
+
+    def _request_next_lease(self) -> Request | None:
         if lease := self._job.lease():
             if lease.host.site.delay is not None or lease.host.site.connections:
                 configure_slot(self._crawler, lease.host.name, lease.host.site)
@@ -84,13 +100,37 @@ class Scheduler(BaseScheduler):
                 self._job.refuse(request.meta[LEASE], refusal)
 
     def _tick(self) -> None:
-        self._job.tick()
-        if not self._job.run.stopping:
-            self._wake()
-        elif self._closing is None and is_running(self._crawler):
+        try:
+            if self._job.run.stopping != ERROR:
+                self._job.tick()
+            if not self._job.run.stopping:
+                self._find_lost()
+                self._wake()
+        except Exception as error:
+            self._stop_for(error)
+        if self._job.run.stopping and self._closing is None and is_running(self._crawler):
             self._closing = asyncio.ensure_future(
                 self._crawler.engine.close_spider_async(reason=self._job.run.stopping)
             )
+
+    def _find_lost(self) -> None:
+        """With nothing left in the engine, nothing will open the frontier or close a lease."""
+        if self._next or not holds_nothing(self._crawler):
+            return
+        if not self._job.run.started and not self._job.run.failure:
+            self._job.run.stop(ERROR, "the spider's start() ended before TopicSpider.start() had run")
+        for lease in list(self._job.frontier.leases):
+            self._job.fail(lease, _LOST)
+
+    def _stop_for(self, error: Exception) -> None:
+        """Scrapy would log it and wait on, for requests that never come."""
+        logger.error("Unexpected error in the scheduler", exc_info=error)
+        self._job.run.stop(ERROR, f"{type(error).__name__}: {error}")
+
+    def _spider_failed(self, failure: Failure, response: Response | None) -> None:
+        if response is None:  # Scrapy has logged the traceback.
+            error = failure.value
+            self._job.run.stop(ERROR, f"the spider's start() failed: {type(error).__name__}: {error}")
 
     def _end_early(self) -> None:
         if self._job.run.stopping:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from http.cookiejar import Cookie
 from typing import Any
 
@@ -81,6 +81,20 @@ def forget_proxy(request: Request) -> None:
 
 def is_running(crawler: Crawler) -> bool:
     return crawler.engine.running
+
+
+def requests_in_progress(crawler: Crawler) -> Collection[Request]:
+    """From when the engine takes each, until its callback's output has passed the pipelines."""
+    return crawler.engine._slot.inprogress if crawler.engine._slot else ()
+
+
+def holds_nothing(crawler: Crawler) -> bool:
+    """Whether the engine is open, the spider's start has ended, and nothing is downloaded or scraped."""
+    engine = crawler.engine
+    if not (engine.running and engine._slot) or engine._slot.closing:
+        return False
+    is_scraping = engine.scraper.slot and not engine.scraper.slot.is_idle()
+    return engine._start is None and not (requests_in_progress(crawler) or is_scraping)
 
 
 def hold_slot_delay(crawler: Crawler, request: Request, delay: float) -> None:

@@ -24,6 +24,11 @@ from focused.errors import Unreadable
 from focused.extract.reader import Reader
 from focused.records import Body, Page
 
+KILLED = "killed"  # the reason of an `Unreadable` that says nothing about its body
+
+_TRIES = 3  # at a body whose reader is killed
+# SIGHUP, SIGKILL and SIGTERM, none of which a crash gives. Windows has status 1 for a task that was ended.
+_KILLED_STATUSES = (1,) if sys.platform == "win32" else (-1, -9, -15)
 _START_SECONDS = 120  # imports on a busy machine; not counted against the first body
 _GRACE_SECONDS = 5  # after which a worker that nobody stopped stops itself
 _MAX_DETAIL = 200
@@ -55,6 +60,12 @@ class Sandbox:
     def _read(self, body: Body) -> Page:
         worker = self._idle.get()
         try:
+            for _ in range(_TRIES - 1):
+                try:
+                    return worker.read(body)
+                except Unreadable as error:
+                    if error.reason != KILLED:
+                        raise
             return worker.read(body)
         finally:
             self._idle.put(worker)
@@ -125,6 +136,8 @@ class _Worker:
             return asyncio.CancelledError()
         if late:
             return Unreadable("timeout", f"not read within {seconds:g} s")
+        if status in _KILLED_STATUSES:
+            return Unreadable(KILLED, f"its reader was killed from outside (status {status})")
         return Unreadable("broken", f"the reader crashed or ran out of memory (status {status})")
 
 

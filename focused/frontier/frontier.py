@@ -14,8 +14,9 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from focused.frontier.focus import Focus
+from focused.frontier.focus import STRANGER_WAIT, Focus
 from focused.frontier.politeness import Host, Hosts
+from focused.frontier.pools import Pools
 from focused.frontier.retries import Retries, Retry, in_order
 from focused.ranking.strategy import FIXED, URGENT, Strategy
 from focused.records import Queued
@@ -41,9 +42,16 @@ class Lease:
 
 class Frontier:
     def __init__(
-        self, store: Store, hosts: Hosts, strategy: Strategy, clock: Callable[[], float] = time.monotonic
+        self,
+        store: Store,
+        hosts: Hosts,
+        strategy: Strategy,
+        clock: Callable[[], float] = time.monotonic,
+        connections: int = 0,
+        stays_up: bool = False,
     ) -> None:
         self.hosts, self.strategy, self.clock = hosts, strategy, clock
+        self.pools, self._stays_up = Pools(hosts, connections), stays_up
         self.leases: set[Lease] = set()
         self._links, self._visits = store.links, store.visits
         self._leased: set[int] = set()
@@ -95,8 +103,11 @@ class Frontier:
         self._wake(now)
         self.awaited = None
         lease = self._take_stored(now, URGENT) or (self._take_worthy(now) if self._top(now) else None)
+        if lease and lease.host.aside and not (self._stays_up or self._has_work()):
+            return None  # Else enough hosts that hang would keep each other's tries going for ever.
         if lease:
             lease.host.last_start = now
+            self.pools.enter(lease, now)
             self._hand_out(lease)
         return lease
 
@@ -109,6 +120,7 @@ class Frontier:
     def release(self, lease: Lease, used: bool = True) -> None:
         """End a lease. Unless its link has been moved to another state, it is queued again."""
         self.leases.remove(lease)
+        self.pools.leave(lease, used)
         lease.host.active -= 1
         if not used and not lease.host.active:  # No request was sent, so the host is owed no delay.
             lease.host.last_start = lease.previous_start
@@ -117,6 +129,14 @@ class Frontier:
         if lease.entry:
             self._leased.discard(lease.entry.key)
         self._tighten(lease.host)
+
+    def put_back(self, lease: Lease) -> None:
+        """End a lease whose request cannot be sent yet. Its link keeps its place."""
+        self.release(lease, used=False)
+        if entry := lease.entry:
+            self.strategy.notice(self.get([entry.key]))
+            if entry.visited:
+                self.revisits[entry.host] += 1
 
     def retry(self, entry: Entry, seconds: float, rule: str, detail: str) -> None:
         self._links.move([entry.key], State.WAITING, rule, detail)
@@ -147,12 +167,16 @@ class Frontier:
 
     def pending(self) -> bool:
         """Whether there is anything left to wait for."""
-        hosts = chain(self._bounds, self._retries.hosts())
-        return bool(self.leases) or any(not self.hosts[host].aside for host in hosts)
+        return bool(self.leases) or self._has_work()
+
+    def _has_work(self) -> bool:
+        hosts = chain((lease.host.name for lease in self.leases), self._bounds, self._retries.hosts())
+        return any(not self.hosts[host].aside for host in hosts)
 
     def next_wake(self) -> float | None:
         """Seconds until a host or a link stops waiting."""
         times = [at for at, _ in self._sleeping[:1]] + [retry.time for retry in islice(self._retries, 1)]
+        times += self.pools.wakes(self.clock())
         return max(0.0, min(times) - self.clock()) if times else None
 
     def waits(self, most: int | None = None) -> dict[str, tuple[float, str]]:
@@ -190,6 +214,9 @@ class Frontier:
                 del self._wakes[host]
                 if host in self._bounds:
                     self._enter(host)
+        for host in self.pools.wake(now):
+            if host in self._bounds:
+                self._enter(host)
         if due := self._retries.due(now):
             waiting = (link for link in self._links.known(due).values() if link.state == State.WAITING)
             self.requeue((link.key, link.host, link.priority) for link in waiting)
@@ -203,7 +230,9 @@ class Frontier:
                 host = self.hosts[name]
                 seconds, _ = host.wait(now)
                 if seconds <= 0 and not host.full:
-                    return bound, name
+                    if (line := self.pools.line_for(host, now)) is None:
+                        return bound, name
+                    self.pools.wait_in(line, host, bound)
                 del self._in_ready[name]
                 if self.focus:
                     self._resting.add(name)
@@ -250,7 +279,8 @@ class Frontier:
         """The priority and host of the best link that is worth waiting for, if there is one."""
 
         def is_near(name: str) -> bool:
-            return focus.is_worth_waiting_for(self.hosts[name], now)
+            host = self.hosts[name]
+            return focus.is_worth_waiting_for(host, now) and not self.pools.is_stuck(host, now, STRANGER_WAIT)
 
         self._resting = {
             name
@@ -307,7 +337,8 @@ class Frontier:
 
     def _is_ready(self, name: str, now: float) -> bool:
         host = self.hosts[name]
-        return not host.full and not host.probe and host.wait(now)[0] <= 0
+        is_free = not host.full and not host.probe and host.wait(now)[0] <= 0
+        return is_free and self.pools.line_for(host, now) is None
 
     def _is_ours(self, host: Host) -> bool:
         return self.claim is None or self.claim(host)

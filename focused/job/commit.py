@@ -8,8 +8,10 @@ from dataclasses import replace
 from focused import urls
 from focused.frontier import recrawl
 from focused.frontier.cookie_redirects import CookieRedirects
+from focused.frontier.mirrors import Mirrors
 from focused.job import inheritance, outcomes, reconcile
 from focused.job.attachments import Attachments
+from focused.job.copies import Copies
 from focused.job.history import History, has_same_words
 from focused.job.matches import count_matches
 from focused.job.outlinks import Outlinks
@@ -33,11 +35,12 @@ _LIST_LINKS = 3
 
 
 class Committer:
-    def __init__(self, parts: Parts, outlinks: Outlinks, history: History) -> None:
+    def __init__(self, parts: Parts, outlinks: Outlinks, history: History, mirrors: Mirrors) -> None:
         self._store, self._frontier, self._admission = parts.store, parts.frontier, parts.admission
         self._paths, self._events, self._outlinks = parts.paths, parts.events, outlinks
         self._cookie_redirects = CookieRedirects(parts.store, parts.frontier)
         self._history, self._attachments = history, Attachments(parts, history)
+        self._mirrors, self._copies = mirrors, Copies(parts.store)
 
     def record(self, entry: Entry, result: Result, tries: int) -> list[Stored]:
         """Returns the page if it is kept and is new or changed, and any files that are now kept with it."""
@@ -69,6 +72,8 @@ class Committer:
             self._cookie_redirects.redirected(
                 entry, before, visit.target_keys[0], bool(reply.header("Set-Cookie"))
             )
+        if self._admission.options.duplicates == "drop":
+            self._mirrors.learn(entry, result.page if stored or outcome == UNCHANGED else None, target)
         self._events.write(
             entry, outcome, detail, reply=reply, page=result.page, relevance=result.relevance, tries=tries
         )
@@ -106,6 +111,7 @@ class Committer:
                 outcome = stored.outcome
                 if before:
                     reconcile.refetch_copies(self._store, self._frontier, entry.key, stored)
+                template = self._copies.template_of(entry, stored) or template
             is_on_topic = is_list or outcome in (*outcomes.ON_TOPIC, NOINDEX)
             step = step_of(page, is_on_topic, is_copy=outcome == outcomes.DUPLICATE)
             template = duplicates.template(f"{entry.host}\nnot found") if missing else template

@@ -12,6 +12,7 @@ from focused.config.seeds import Seed
 from focused.frontier.admission import Admission
 from focused.frontier.frontier import Frontier, Lease
 from focused.frontier.health import Fault, Health, Trouble
+from focused.frontier.mirrors import Mirrors, Twin
 from focused.frontier.paths import Paths
 from focused.frontier.politeness import Hosts
 from focused.frontier.quotas import Quotas
@@ -43,6 +44,7 @@ _SAVE_INTERVAL = 10.0
 _FETCHES_BETWEEN_OUTLOOKS = 20
 _REFUSALS_AT_ONCE = 200  # then the event loop gets a turn
 _QUOTA_WAIT = 0.2  # for the links in flight, which may yet be refused and leave room
+_MIRROR_WAIT = 0.2  # for the same page, which is in flight from a mirror
 _AFTER_A_REQUEST = ("too-large", "media")
 
 
@@ -67,14 +69,21 @@ class Job:
         self.model = Model(store, self.plan.spec, topic, plan.strategy, options.threshold)
         self.admission = Admission(limits, options, scrapy, ordered(store)["blocked"])
         hosts = Hosts(scrapy.concurrent_requests_per_domain, scrapy.download_delay, options.sites)
-        self.frontier = Frontier(store, hosts, self.model.strategy)
+        self.frontier = Frontier(
+            store,
+            hosts,
+            self.model.strategy,
+            connections=scrapy.concurrent_requests,
+            stays_up=plan.recrawl == "continuous",
+        )
         self.health = Health(self.frontier, scrapy.retry_times, scrapy.download_timeout, options.patience)
         self.quotas, self._recrawl = Quotas(store, options), Recrawl(store, self.frontier, options)
         self._events, paths = Events(store, writers), Paths(store, self.frontier, self.admission)
         parts = Parts(store, self.run, self.model, self.frontier, self.admission, paths, self._events)
         self._outlinks, self._reconciler = Outlinks(parts), Reconciler(parts)
+        self._mirrors = Mirrors(store, self.frontier, paths)
         self._history = History(store, bool(plan.recrawl))
-        self._committer = Committer(parts, self._outlinks, self._history)
+        self._committer = Committer(parts, self._outlinks, self._history, self._mirrors)
         self._scheme_fallback = SchemeFallback(store, self._outlinks)
         self._faults = Faults(parts, self.health, self._scheme_fallback, self._recrawl)
         self._control = Control(parts, plan, stated, self._add_seeds)
@@ -129,6 +138,8 @@ class Job:
                     return lease
                 if refusal := self._late_refusal(lease.entry):
                     self.refuse(lease, refusal)
+                elif twin := self._mirrors.twin(lease.entry):
+                    self._leave_to(twin, lease)
                 elif self.quotas.by_site and not lease.entry.visited and self._is_booked(lease):
                     lease.host.hold(self.frontier.clock() + _QUOTA_WAIT, "its quota")
                     self.frontier.release(lease, used=False)
@@ -183,6 +194,10 @@ class Job:
         spent = self.health.answered(lease, worked=False) if answered else []
         self.run.commit(lambda: self._refuse(lease, refusal, spent))
         self._release(lease, used=refusal.rule in _AFTER_A_REQUEST)
+
+    def put_back(self, lease: Lease) -> None:
+        with self.run.guard():
+            self.frontier.put_back(lease)
 
     def add_sitemaps(self, host: str, addresses: list[str]) -> None:
         near = [each.entry for each in self.frontier.leases if each.entry and each.host.name == host]
@@ -256,6 +271,16 @@ class Job:
         """Limits that depend on what has happened since the link was queued."""
         quota = None if entry.visited else self.quotas.refusal(entry.host)
         return quota or self.admission.late_refusal(entry)
+
+    def _leave_to(self, twin: Twin, lease: Lease) -> None:
+        """A mirror gives the link's page."""
+        if not (twin.refusal and (entry := lease.entry)):
+            lease.host.hold(self.frontier.clock() + _MIRROR_WAIT, "its mirror")
+            self.put_back(lease)
+            return
+        if not twin.is_fetched:
+            self.run.commit(lambda: self._outlinks.redirect(entry, twin.url))
+        self.refuse(lease, twin.refusal)
 
     def _is_booked(self, lease: Lease) -> bool:
         others = (other.host.name for other in self.frontier.leases if other is not lease)

@@ -40,11 +40,9 @@ def keep(
         bands = duplicates.bands(signature)
         url, sites = stored.page.url, options.sites
         always = exempt or (sites and matching(sites.policy(urls.host(url)).keep, url))
-        for key, other in () if always else store.pages.sharing(bands):
-            if key != stored.key and other and duplicates.alike(signature, other):
-                refusal, bands = _copy_of(store, key), []
-                store.pages.add_copy(key, stored.key)
-                break
+        if not always and (key := original_of(store, stored.key, signature)) is not None:
+            refusal, bands = _copy_of(store, key), []
+            store.pages.add_copy(key, stored.key)
         if refusal is None and mobile.is_used(sites, options.mobile):
             own = mobile.bands(stored.page)
             refusal = None if always else _mobile_copy(store, stored, own)
@@ -52,6 +50,14 @@ def keep(
     stored = dataclasses.replace(stored, outcome=refusal.rule if refusal else KEPT, signature=signature)
     store.pages.save(stored, bands)
     return stored, refusal.detail if refusal else ""
+
+
+def original_of(store: Store, own_key: int, signature: bytes | None) -> int | None:
+    """The key of a kept page whose main text the one with this signature repeats."""
+    for key, other in store.pages.sharing(duplicates.bands(signature)) if signature else ():
+        if key != own_key and signature and other and duplicates.alike(signature, other):
+            return key
+    return None
 
 
 def _copy_of(store: Store, original: int, how: str = "") -> Refusal:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from focused import urls
 from focused.frontier.admission import TRAP, hop
 from focused.frontier.frontier import URGENT
+from focused.frontier.mirrors import MIRROR
 from focused.frontier.seen_cache import SeenCache
 from focused.job.parts import Parts
 from focused.job.result import Found
@@ -19,7 +20,7 @@ from focused.store.links import Entry, Known, State
 _RANKED_STATES = (State.QUEUED, State.WAITING, State.HELD)
 _MOST_MENTIONS = 15  # of one address on one page, besides the last
 # They ask less of a seed or a redirect's target.
-_RULES_OF_THE_WAY = (RULE, "pattern", "redirects", TRAP, since.TOO_OLD)
+_RULES_OF_THE_WAY = (RULE, "pattern", "redirects", TRAP, MIRROR, since.TOO_OLD)
 
 
 class Outlinks:

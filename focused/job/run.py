@@ -15,6 +15,7 @@ logger = logging.getLogger(__name__)
 T = TypeVar("T")
 
 UNWRITABLE = "store"  # the reason to stop, after which nothing more is written
+ERROR = "error"  # the reason to stop after an exception that nothing expected
 
 _TRIES_AT_A_COMMIT = 5
 

@@ -25,6 +25,7 @@ _ENDINGS = {
     "shutdown": "Stopped on request.",
     DRY: "Stopped: the topic has run dry, and FOCUSED_STOP_WHEN_DRY is on.",
     "store": "Stopped: the job cannot be written.",
+    "error": "Stopped by an error.",
     "max_pages": "Stopped: the job has fetched FOCUSED_MAX_PAGES pages. Raise it to go on.",
     "max_bytes": "Stopped: the job has fetched FOCUSED_MAX_BYTES. Raise it to go on.",
 }

@@ -39,6 +39,7 @@ RULES = {
     "proxy": "that cannot go through the proxy",
     "quota": "over a site's quota",
     "blocked": "on a blocked host",
+    "mirror": "left to a mirror of their site",
     "deltafetch": "kept before",
     "too-large": "too large",
     "media": "images, sound or video",

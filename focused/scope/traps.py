@@ -13,6 +13,9 @@ from focused.records import LIST, Page, Refusal
 ALLOWANCE = 24
 EXACT_REPEAT = 8  # the same words again count for more than the same words with other numbers
 
+_MOST_ADDED = 80  # characters, such as a line that names the chosen filters
+_MOST_ADDED_SHARE = 0.2
+_CLAUSE_END = re.compile("[\n,.;!?。，；！？]")
 _MOST_REPEATS_IN_PATH = 3
 _LONGEST_ERROR_PAGE = 160
 _NOT_FOUND = re.compile(
@@ -40,6 +43,16 @@ def repeating_path(url: str) -> Refusal | None:
         if count > _MOST_REPEATS_IN_PATH:
             return Refusal("trap", f"the path repeats /{name[:40]} {count} times")
     return None
+
+
+def clauses(page: Page) -> frozenset[str]:
+    return frozenset(_CLAUSE_END.split(f"{page.text}\n{page.listed}{page.field_text}"))
+
+
+def adds_little(page: Page, known: frozenset[str]) -> bool:
+    """Whether all but a line of the page is among these clauses, in whatever order."""
+    most = min(_MOST_ADDED, _MOST_ADDED_SHARE * (len(page.text) + len(page.listed)))
+    return bool(known) and sum(map(len, clauses(page) - known)) <= most
 
 
 def not_found(page: Page) -> Refusal | None:

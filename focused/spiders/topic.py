@@ -17,12 +17,14 @@ from twisted.python.failure import Failure
 from focused import urls
 from focused.addon import SCHEDULER, configure_topic_spider
 from focused.config.plan import ARGUMENTS
+from focused.downloadermiddlewares.server import ServerBusy
 from focused.engine.context import Refused, warn
 from focused.engine.ignored import warn_of_meta
 from focused.engine.internals import ReferrerPolicy, keep_cookie_bytes, referrer_policy
 from focused.engine.meta import LEASE, REFUSAL, REPLAY, ROBOTS, SAMPLE
 from focused.engine.reading import READABLE, reading_of, reply_of
 from focused.errors import InputError, Unreadable
+from focused.extract.sandbox import KILLED
 from focused.frontier.frontier import Lease
 from focused.frontier.health import Fault
 from focused.job.job import Job
@@ -116,7 +118,10 @@ class TopicSpider(Spider):
             try:
                 page = await reading_of(self.crawler).page(request, response)
             except Unreadable as error:
-                yield Result(lease, reply, refusal=Refusal("unreadable", str(error)))
+                if error.reason == KILLED:  # The file is not at fault, so it is not closed as unreadable.
+                    self.job.fail(lease, Fault("broken", error.detail), reply)
+                else:
+                    yield Result(lease, reply, refusal=Refusal("unreadable", str(error)))
             else:
                 yield Result(lease, reply, page, refusal=request.meta.get(REFUSAL))
 
@@ -124,6 +129,8 @@ class TopicSpider(Spider):
         lease, error = failure.request.meta[LEASE], failure.value  # type: ignore[attr-defined]
         if isinstance(error, Refused):
             self.job.refuse(lease, error.refusal)
+        elif isinstance(error, ServerBusy):
+            self.job.put_back(lease)
         elif isinstance(error, RobotsUnreachable):
             wait = retry_after(error.retry_after)
             fault = (

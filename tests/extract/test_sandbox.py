@@ -13,8 +13,10 @@ from focused.extract import Reader
 from focused.extract.sandbox import Sandbox
 from focused.records import Body
 from tests.support.documents import docx, pdf, zipped
+from tests.support.pages import on
 from tests.support.process import ROOT, environment
 from tests.support.waiting import wait_for
+from tests.support.web import in_turn
 
 linux_only = pytest.mark.skipif(sys.platform != "linux", reason="needs /proc, or limits that Linux enforces")
 
@@ -39,6 +41,9 @@ class Orders(Extractor):
             re.match("(a+)+$", "a" * 99 + "b")  # holds the interpreter lock
         if order == "crash":
             os.abort()
+        if order == "perish" or (order == "stumble" and not os.path.exists(path + ".once")):
+            pathlib.Path(path + ".once").touch()
+            os.kill(os.getpid(), 9)
         if order == "swell":
             bytearray(2 << 30)
         if order == "fail":
@@ -138,6 +143,24 @@ def test_a_disaster_costs_one_body_and_one_worker(start, order, message):
     before, failure, after = asyncio.run(three())
     assert isinstance(failure, Unreadable) and str(failure).startswith(message)
     assert before.text != after.text
+
+
+@linux_only
+def test_a_body_whose_reader_is_killed_is_read_again_and_is_never_blamed(start, tmp_path):
+    sandbox = start()
+    assert read(sandbox, f"do stumble {tmp_path / 'pid'}").content_type == "text/x-order"
+    assert (tmp_path / "pid.once").exists()
+    with pytest.raises(Unreadable, match=r"^killed"):
+        read(sandbox, f"do perish {tmp_path / 'pid'}")
+
+
+@linux_only
+def test_a_crawl_tries_again_at_a_file_whose_reader_is_killed_every_time(job, web, tmp_path):
+    (tmp_path / "orders_plugin.py").write_text(PLUGIN)
+    orders = in_turn(f"do perish {tmp_path / 'pid'}", "do tell")
+    site = web.serve({"/": on("/", ["/file"]), "/file": orders})
+    job.crawl(site.url(), import_from=tmp_path, FOCUSED_EXTRACTORS="orders_plugin.Orders")
+    assert site.paths.count("/file") == 2 and job.fates()["/file"] == ("done", "off-topic")
 
 
 def test_two_workers_read_at_once(start, tmp_path):

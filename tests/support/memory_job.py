@@ -17,6 +17,7 @@ from focused.store import Store
 from focused.store.links import State
 from focused.topic import Topic, TopicSpec
 from tests.support.pages import prose
+from tests.support.waiting import wait_for
 
 SITE = "http://www.uni.test"
 
@@ -58,3 +59,25 @@ class MemoryJob:
     def fate(self, path):
         link = self.link(path)
         return link and (State(link.state).name.lower(), link.rule)
+
+    def crawl(self, serve, most=1000):
+        """`serve(url)` gives a text and its links, a Location, or None for 404. Returns what was fetched."""
+        fetched = []
+        while self.job.pending():
+            assert len(fetched) < most, "the crawl does not end"
+            lease = wait_for(lambda: self.job.lease() or not self.job.pending(), seconds=5)
+            if lease is True:
+                break
+            fetched.append(lease.url)
+            if isinstance(answer := serve(lease.url), tuple):
+                links = tuple(Link(url, "详情") for url in answer[1])
+                result = Result(lease, Reply(200), Page(lease.url, title="公告", text=answer[0], links=links))
+            else:
+                result = Result(
+                    lease, Reply(301, ((b"Location", answer.encode()),)) if answer else Reply(404)
+                )
+            if result.page:
+                judge_page(self.job, result)
+                rank_links(self.job, result)
+            self.job.record(result)
+        return fetched

@@ -314,6 +314,7 @@ export const STRINGS = {
   "rule.robots": ["Forbidden by robots.txt", "robots.txt 禁止"],
   "rule.quota": ["Over a site's quota", "超出站点配额"],
   "rule.blocked": ["On a blocked host", "主机已屏蔽"],
+  "rule.mirror": ["Fetched from a mirror", "已从镜像站点抓取"],
   "rule.deltafetch": ["Kept before", "此前已保留"],
   "rule.too-large": ["Too large", "文件过大"],
   "rule.media": ["Image, sound or video", "图片或音视频"],
