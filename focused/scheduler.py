@@ -15,7 +15,13 @@ from scrapy.http import Response
 from scrapy.utils.asyncio import create_looping_call
 from twisted.python.failure import Failure
 
-from focused.engine.internals import configure_slot, holds_nothing, is_running, slot_pace
+from focused.engine.internals import (
+    configure_slot,
+    holds_nothing,
+    is_running,
+    make_room_for_subrequests,
+    slot_pace,
+)
 from focused.engine.meta import LEASE, robots_read
 from focused.frontier.health import Fault
 from focused.job.run import ERROR
@@ -53,6 +59,7 @@ class Scheduler(BaseScheduler):
             host = self._job.frontier.hosts[name]
             host.delay = max(host.delay, slot.get("delay", 0))
             host.connections = host.site.connections or slot.get("concurrency", host.connections)
+        make_room_for_subrequests(self._crawler)
         self._ticks.start(_TICK, now=False)
 
     def close(self, reason: str) -> None:

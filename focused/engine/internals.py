@@ -97,6 +97,11 @@ def holds_nothing(crawler: Crawler) -> bool:
     return engine._start is None and not (requests_in_progress(crawler) or is_scraping)
 
 
+def make_room_for_subrequests(crawler: Crawler) -> None:
+    """The downloader counts a page that waits for its robots.txt twice. The job limits the connections."""
+    crawler.engine.downloader.total_concurrency *= 2
+
+
 def hold_slot_delay(crawler: Crawler, request: Request, delay: float) -> None:
     """Make the request's downloader slot wait at least `delay`, even at the low end of its jitter."""
     downloader = crawler.engine.downloader

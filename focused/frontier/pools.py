@@ -100,7 +100,8 @@ class Pool:
     def leave(self, lease: Lease, used: bool) -> None:
         self._counts[self._open.pop(lease)[0]] -= 1
         if self._last and self._last[0] is lease:
-            self._last, self.not_before = None, self.not_before if used else self._last[1]
+            self.not_before = self.not_before if used else self._last[1]
+            self._last = None
 
 
 class Pools:

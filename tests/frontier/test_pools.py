@@ -2,6 +2,7 @@
 
 import heapq
 import random
+import signal
 from collections import Counter
 from itertools import count, pairwise
 
@@ -99,3 +100,18 @@ def test_hosts_that_are_set_aside_do_not_keep_the_crawl_going_with_their_tries()
     pages = {"live": 1} | {f"dead{n}": 1 for n in range(60)}
     log = simulate(pages, lambda host: TIMEOUT if "dead" in host else 0.1, server=lambda host: "one")
     assert {host for host, *_ in log} == set(pages) and log[-1][2] < 900
+
+
+def test_a_crawl_reads_a_live_site_while_the_robots_files_of_other_seeds_hang(web, job):
+    paths = [f"/{number}" for number in range(5)]
+    live = web.serve({path: on(path) for path in paths} | {"/": on("/", paths)})
+    dead = [web.serve(lambda hit: Reply(delay=100), f"d{number}.uni.test") for number in range(10)]
+    seeds = [site.url() for site in (live, *dead)]
+    job.crawl(
+        *seeds,
+        until=lambda: len(live.hits) > 5,
+        stop=signal.SIGKILL,
+        CONCURRENT_REQUESTS=8,
+        DOWNLOAD_TIMEOUT=90,
+    )
+    assert len(live.hits) == 6 and sum(hit.host != live.host for hit in web.log) == 6
