@@ -16,7 +16,7 @@ from itertools import chain, islice
 
 from focused.frontier.focus import STRANGER_WAIT, Focus
 from focused.frontier.politeness import Host, Hosts
-from focused.frontier.pools import Pools
+from focused.frontier.pools import Bound, Pools
 from focused.frontier.retries import Retries, Retry, in_order
 from focused.ranking.strategy import FIXED, URGENT, Strategy
 from focused.records import Queued
@@ -25,8 +25,6 @@ from focused.store.links import Entry, State
 
 _REVISITED_HOSTS_ASKED = 256
 _SWEEP_SPAN = 8  # rows that a sweep may pass over for each link asked for
-
-Bound = tuple[float, int]  # minus the priority, then the order found: the least is the best
 
 
 @dataclass(frozen=True, slots=True, eq=False)

@@ -67,6 +67,8 @@ class Mirrors:
         for likeness, url, link in self._twins(entry, learned=True):
             if (twin := self._stand_in(entry, likeness, url, link)) is None:
                 continue
+            if self._store.attachments.notices(entry.key):  # It takes its verdict from them, by this address.
+                return None
             if twin.refusal:
                 self._skipped[likeness.origin] += 1
                 is_due = not self._skipped[likeness.origin] % CHECKED_ONE_IN

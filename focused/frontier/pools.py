@@ -11,18 +11,23 @@ import heapq
 import math
 from collections.abc import Iterator
 from enum import IntEnum
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from focused.frontier.politeness import Host, Hosts
-
-if TYPE_CHECKING:
-    from focused.frontier.frontier import Bound, Lease
 
 SERVER_CONNECTIONS = 8
 SERVER_STARTS = 8  # in each DOWNLOAD_DELAY
 _UNPROVEN_SHARE = 3 / 4  # for new and failing hosts together
 _FAILING_SHARE = 1 / 2
 _FAILING_SHARE_BESIDE_NEW = 1 / 4  # while hosts wait for their first try
+
+
+Bound = tuple[float, int]  # minus the priority, then the order found: the least is the best
+
+
+class Lease(Protocol):
+    @property
+    def host(self) -> Host: ...
 
 
 class Standing(IntEnum):
