@@ -118,10 +118,11 @@ def _other_tables(path: Path) -> str:
 
 def _pages_of_job(path: str) -> tuple[list[Page], list[Page]]:
     from focused.job.folder import JobFolder
-    from focused.topic.relevance import OFF_TOPIC
+    from focused.topic.relevance import MARKED, OFF_TOPIC
 
     with JobFolder.existing(path).open_store() as store:
         kept, dropped = store.pages.best(_PAGES_OF_A_JOB), store.pages.first(_PAGES_OF_A_JOB, OFF_TOPIC)
+        dropped = store.pages.first(_PAGES_OF_A_JOB, MARKED) + dropped
     if not kept:
         raise InputError("the job has kept no page to learn from", path)
     return [stored.page for stored in kept], [stored.page for stored in dropped]

@@ -153,7 +153,7 @@ class Committer:
             entry.key, page, result.verdict(), "", time.time(), None, 0, entry.depth, anchor, referrer
         )
         earlier = self._store.pages.get(entry.key) if entry.visited else None
-        stored, detail = outcomes.keep(self._store, options, stored, refusal, exempt=result.mark is not None)
+        stored, detail = outcomes.keep(self._store, options, stored, refusal, marked=result.mark is not None)
         return self._history.replaced(earlier, stored), detail
 
     def _mark_gone(self, entry: Entry, reason: str) -> bool:

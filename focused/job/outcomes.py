@@ -24,22 +24,29 @@ _NAMESAKES_COMPARED = 20
 
 
 def keep(
-    store: Store, options: Options, stored: Stored, refusal: Refusal | None, exempt: bool = False
+    store: Store,
+    options: Options,
+    stored: Stored,
+    refusal: Refusal | None,
+    marked: bool = False,
+    exempt: bool = False,
 ) -> tuple[Stored, str]:
     """Store a page as kept, unless it was refused or repeats a kept one. Returns it, and any detail.
 
     An `exempt` page is taken for nobody's copy, though later pages may be taken for its copies.
+    A `marked` one is exempt too, and its kind and date do not count.
     """
     signature, bands = None, []
     if refusal is None and stored.page.noindex:
         refusal = Refusal(NOINDEX, "its robots tag or header asks that it not be indexed")
-    refusal = refusal or unwanted(stored.page, options)
+    if refusal is None and not marked:
+        refusal = unwanted(stored.page, options)
     if (refusal is None or refusal.rule == MARKED) and options.duplicates == "drop":
         signature = duplicates.prints(stored.page).signature
     if signature:
         bands = duplicates.bands(signature)
         url, sites = stored.page.url, options.sites
-        always = exempt or (sites and matching(sites.policy(urls.host(url)).keep, url))
+        always = marked or exempt or (sites and matching(sites.policy(urls.host(url)).keep, url))
         if not always and (key := original_of(store, stored.key, signature)) is not None:
             refusal, bands = _copy_of(store, key), []
             store.pages.add_copy(key, stored.key)

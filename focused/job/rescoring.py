@@ -163,8 +163,10 @@ def rejudge(
     page, notice = inheritance.with_parent(store, entry, old.page)
     old, judgement = replace(old, page=page), inheritance.inherited(judgement, notice)
     refusal = judgement.refusal(options.threshold)
-    exempt = judgement.mark is not None or (not afresh and old.outcome == KEPT and bool(old.signature))
-    new, detail = outcomes.keep(store, options, replace(old, verdict=judgement.verdict), refusal, exempt)
+    marked, exempt = judgement.mark is not None, not afresh and old.outcome == KEPT and bool(old.signature)
+    new, detail = outcomes.keep(
+        store, options, replace(old, verdict=judgement.verdict), refusal, marked, exempt
+    )
     if entry.state == State.DONE:
         store.links.move([key], State.DONE, new.outcome, detail)
     return new.outcome

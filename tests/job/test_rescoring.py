@@ -76,3 +76,11 @@ def test_a_page_marked_by_an_earlier_release_is_judged_when_its_mark_is_removed(
     mark(job, "/a", False)
     job.store.pages.save(replace(stored(job, "/a"), verdict=decided(0, OLD_MARK), outcome="off-topic"))
     assert mark(job, "/a", None)[0] == "kept"
+
+
+def test_a_list_marked_as_relevant_is_kept():
+    job = MemoryJob("/a")
+    result = job.decided("/a", True, ["/b", "/c"])
+    result.page = replace(result.page, kind="list")
+    job.job.record(result)
+    assert [outcomes(job)[0], mark(job, "/a", True)[0], mark(job, "/a", None)[0]] == ["kind", "kept", "kind"]
