@@ -10,7 +10,7 @@ from scrapy.exceptions import DownloadFailedError, NotConfigured
 from scrapy.http import Response
 
 from focused.engine.context import another_try, host_of, is_file_request, options_of
-from focused.engine.meta import LEASE, ROBOTS
+from focused.engine.meta import ROBOTS
 from focused.engine.reading import READABLE, reading_of
 from focused.engine.subrequests import BROWSER, deliver
 from focused.errors import Unreadable
@@ -54,8 +54,7 @@ class RenderMiddleware:
         return rendered
 
     def _mode(self, request: Request) -> str:
-        is_probe = LEASE in request.meta and request.meta[LEASE].entry is None
-        is_page = not (is_probe or request.meta.get(ROBOTS) or is_file_request(request))
+        is_page = not (request.meta.get(ROBOTS) or is_file_request(request))
         if not is_page or not request.url.startswith(("http://", "https://")):
             return "never"
         return self._options.sites.policy(host_of(request) or "").render or self._options.render

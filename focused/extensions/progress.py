@@ -27,9 +27,13 @@ _IDLE_BEFORE_LOG = 5.0
 
 
 def describe(status: Status) -> str:
+    hosts = status.turned_away
+    away = f"  turned away by {printable(hosts[0]) if len(hosts) == 1 else f'{len(hosts)} hosts'}" * bool(
+        hosts
+    )
     return (
         f"fetched {status.fetched:,}  kept {status.kept:,}  harvest {status.harvest:.0%}  "
-        f"queued {status.queued:,}  {status.rate:.1f} pages/s"
+        f"queued {status.queued:,}  {status.rate:.1f} pages/s{away}"
     )
 
 

@@ -29,7 +29,7 @@ _SWEEP_SPAN = 8  # rows that a sweep may pass over for each link asked for
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Lease:
-    """The right to make one request. Without an entry it is a probe, whose answer is not read."""
+    """The right to make one request. Without an entry it is a probe, whose answer is not stored."""
 
     host: Host
     url: str

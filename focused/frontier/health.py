@@ -10,6 +10,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from http import HTTPStatus
 from itertools import accumulate
 
 from focused import urls
@@ -27,6 +28,11 @@ _STRANGER_ROUNDS = 2  # for a host that has never taken a connection
 _STRANGER_PATIENCE = 100.0  # for one that has, but has never given an answer
 _LONGEST_ASIDE = 3600.0
 _TRIAL_CANDIDATES = 1000
+_MOST_THROTTLES = 8  # of one link, while its host answers at other addresses
+_SHORTEST_THROTTLE, _LONGEST_THROTTLE = 0.25, 60.0
+_THROTTLE_HALF_LIFE = 30.0  # seconds of answers
+_FASTEST_RECOVERY = 0.9  # for each answer
+_NEGLIGIBLE_THROTTLE = 0.05
 
 UNREACHED = ("dns", "connect")
 
@@ -39,6 +45,14 @@ class Fault:
     detail: str
     retry_after: float | None = None
     robots: bool = False  # it was robots.txt that failed, and the link itself was not asked for
+    is_hosts: bool = False  # the host gives it whatever is asked for, so it costs the link no try
+    is_throttle: bool = False  # the host asks for fewer requests
+
+    @classmethod
+    def of_status(cls, status: int, retry_after: float | None) -> Fault:
+        return cls(
+            "status", f"HTTP {status}", retry_after, is_throttle=status == HTTPStatus.TOO_MANY_REQUESTS
+        )
 
     @property
     def rule(self) -> str:
@@ -56,6 +70,7 @@ class Trouble:
     since: float
     last: float
     tries: int = 0
+    throttles: int = 0
     spent: bool = False  # it is given up as soon as the host is seen to be up
 
 
@@ -80,6 +95,9 @@ class Health:
         host.answered_at = self.last_answer = self._frontier.clock()
         host.failures = host.rounds = 0
         host.probe = None
+        if host.throttle:
+            host.throttle *= max(_FASTEST_RECOVERY, 0.5 ** (host.throttle / _THROTTLE_HALF_LIFE))
+            host.throttle *= host.throttle > max(host.delay, _NEGLIGIBLE_THROTTLE)
         # An answer that was already on its way does not take back a long Retry-After.
         if host.aside and host.asked_wait(host.answered_at) <= self._patience:
             host.aside = ""
@@ -101,21 +119,30 @@ class Health:
         if was_up:
             self._failing[host.name] = Counter()
         self._failing[host.name].update(_folders(lease.url))
-        self._back_off(host, fault, now, probed=on_trial or lease.entry is None)
+        # A link that is refused again and again says nothing of the rate.
+        earlier = self._troubles.get(host.name, {}).get(lease.entry.key) if lease.entry else None
+        if fault.is_throttle and was_up and not (earlier and earlier.throttles > 1):
+            self.throttle(host, fault.retry_after)
+        self._back_off(host, fault, now, probed=on_trial or fault.is_hosts or lease.entry is None)
         if lease.entry is None:
             # The fault was the host's, so the tries so far do not count against its links.
             self._troubles.pop(host.name, None)
             host.probe = host.probe if host.good_url and self._frontier.has_links(host.name) else None
             host.trial = self._least_like_the_failures(host) if host.probe else None
             return None
-        if on_trial:  # Its host may well be down, so this try does not count either.
+        if on_trial or fault.is_hosts:  # Its host may well be down, so this try does not count either.
             return host.not_before - now + 0.05
         troubles = self._troubles.setdefault(host.name, {})
         trouble = troubles.setdefault(lease.entry.key, Trouble(lease.entry, fault, now, now))
         answered_since = was_up and host.answered_at is not None and host.answered_at > trouble.last
-        trouble.fault, trouble.last, trouble.tries = fault, now, trouble.tries + 1
+        trouble.fault, trouble.last = fault, now
+        if fault.is_throttle:
+            trouble.throttles, trouble.since = trouble.throttles + 1, now
+        else:
+            trouble.tries += 1
         trouble.since += fault.retry_after or 0
-        wait = min(_FIRST_RETRY * _RETRY_GROWTH ** min(trouble.tries - 1, 9), _LONGEST_BACK_OFF)
+        count = trouble.throttles if fault.is_throttle else trouble.tries
+        wait = min(_FIRST_RETRY * _RETRY_GROWTH ** min(count - 1, 9), _LONGEST_BACK_OFF)
         if fault.robots and not host.good_url:
             wait = 0.0  # Nothing is known against the link, so the host's back-off alone decides.
         elif self._is_spent(trouble, now + wait, fault):
@@ -127,12 +154,22 @@ class Health:
         # It comes back just after its host does, so that an untried link has the first turn.
         return max(wait, host.not_before - now + 0.05)
 
+    def throttle(self, host: Host, retry_after: float | None) -> None:
+        """The host has answered 429. Requests that were sent together lengthen its delay once."""
+        now = self._frontier.clock()
+        if not host.throttle or now - host.throttled_at >= host.throttle / 2:
+            longer = max(2 * host.throttle, 2 * host.delay, _SHORTEST_THROTTLE)
+            host.throttle, host.throttled_at = min(longer, max(_LONGEST_THROTTLE, 2 * host.delay)), now
+        self._obey(host, retry_after, now)
+
     def _least_like_the_failures(self, host: Host) -> int | None:
         failing, links = self._failing[host.name], self._frontier.addresses(host.name, _TRIAL_CANDIDATES)
         best = min(links, key=lambda link: sum(failing[each] for each in _folders(link[1])), default=None)
         return best[0] if best else None
 
     def _is_spent(self, trouble: Trouble, next_try: float, fault: Fault) -> bool:
+        if fault.is_throttle:
+            return trouble.throttles > _MOST_THROTTLES
         may_take = self._timeout if fault.kind == "timeout" else 0
         too_late = next_try + may_take - (trouble.since - may_take) > _GIVE_UP_WITHIN
         return trouble.tries > self._retries or (trouble.tries > 1 and too_late)
@@ -155,10 +192,13 @@ class Health:
                 rest = min(max(now - host.failing_since, _LONGEST_BACK_OFF / 2), _LONGEST_ASIDE)
                 host.hold(now + rest, f"another try, as it is set aside ({fault.detail})")
             host.failed_at = now
-        if fault.retry_after:
-            host.hold(now + min(fault.retry_after, _LONGEST_RETRY_AFTER), RETRY_AFTER)
-            if fault.retry_after > self._patience:
-                host.aside = f"it asked for a wait of {fault.retry_after:.0f} s"
+        self._obey(host, fault.retry_after, now)
+
+    def _obey(self, host: Host, retry_after: float | None, now: float) -> None:
+        if retry_after:
+            host.hold(now + min(retry_after, _LONGEST_RETRY_AFTER), RETRY_AFTER)
+            if retry_after > self._patience:
+                host.aside = f"it asked for a wait of {retry_after:.0f} s"
 
     def _is_hopeless(self, host: Host, fault: Fault, now: float) -> bool:
         failing_for = now - host.failing_since

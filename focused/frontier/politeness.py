@@ -30,6 +30,8 @@ class Host:
     rounds: int = 0  # back-offs in a row
     failing_since: float = 0.0
     failed_at: float = 0.0
+    throttle: float = 0.0  # the longer delay that its 429s have asked for
+    throttled_at: float = 0.0
     probe: str | None = None  # to be asked for before any link, to learn whether the host is up
     trial: int | None = None  # a link that takes the probe's next turn, in case only that page is broken
     elsewhere_for: float = 0.0  # the rest that another worker, which holds it, must give it
@@ -47,6 +49,8 @@ class Host:
         waits = [(0.0, ""), (self.not_before - now, self.waiting_for)]
         if self.last_start is not None:
             waits.append((self.last_start + self.delay - now, "its delay"))
+            if self.throttle:
+                waits.append((self.last_start + self.throttle - now, "its delay, which a 429 lengthened"))
         if self.site.hours:
             waits.append((self.site.opens_in(datetime.now()), "its hours"))
         return max(waits, key=lambda wait: wait[0])

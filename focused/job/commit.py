@@ -55,7 +55,7 @@ class Committer:
                 return []
             visit, outcome, detail = before, UNCHANGED, ""
         elif target and reply.header("Location"):
-            if reply.status in _MOVED:
+            if reply.status in _MOVED and result.is_believed:
                 self._mark_gone(entry, f"moved to {target}")
             visit = Visit(
                 entry.key, leads_on=entry.depth == 0, targets=pack([self._outlinks.redirect(entry, target)])
@@ -86,7 +86,11 @@ class Committer:
         if not denial:  # The strategy has learned from that page already.
             self._frontier.strategy.missed(entry.queued)
         refusal = result.refusal or denial or Refusal("status", f"HTTP {result.reply.status}")
-        if result.reply.status in _GONE and self._mark_gone(entry, f"HTTP {result.reply.status}"):
+        if (
+            result.reply.status in _GONE
+            and result.is_believed
+            and self._mark_gone(entry, f"HTTP {result.reply.status}")
+        ):
             return Visit(entry.key), GONE, refusal.detail
         # After any other error, the version already stored is still the latest.
         return before or Visit(entry.key, leads_on=entry.depth == 0), refusal.rule, refusal.detail
@@ -97,6 +101,8 @@ class Committer:
         digest, template, _ = duplicates.prints(page)
         missing, sites = traps.not_found(page), self._admission.options.sites
         is_list = bool(sites) and sites.policy(entry.host).is_list(entry.url)
+        if before and before.is_redirect:
+            before = self._before_the_redirect(before)
         if page.fields and not missing:
             count_matches(self._store, sites, page)
         outcome, detail, stored, repeats = NO_TEXT, "", None, 0
@@ -141,6 +147,13 @@ class Committer:
             return before.digest == digest
         earlier = self._store.pages.get(before.key)
         return has_same_words(earlier, page) or outcomes.stays(earlier, page, self._admission.options)
+
+    def _before_the_redirect(self, visit: Visit) -> Visit:
+        """A page that is back as it was, after a redirect to a notice or a login, has not changed."""
+        stored = self._store.pages.get(visit.key)
+        if stored is None or stored.outcome != KEPT:
+            return visit
+        return visit._replace(digest=duplicates.prints(stored.page).digest, step=int(Step.RESET))
 
     def _keep(self, entry: Entry, result: Result, page: Page, missing: Refusal | None) -> tuple[Stored, str]:
         options, refusal = self._admission.options, missing or result.refusal or traps.denied(page)

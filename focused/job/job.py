@@ -18,6 +18,7 @@ from focused.frontier.politeness import Hosts
 from focused.frontier.quotas import Quotas
 from focused.frontier.recrawl import Recrawl
 from focused.job import outlook
+from focused.job.bans import Bans, Ruling
 from focused.job.cluster import Cluster
 from focused.job.commit import Committer
 from focused.job.control import Control, all_seeds, ordered, ordered_spec, ordered_threshold
@@ -86,6 +87,7 @@ class Job:
         self._committer = Committer(parts, self._outlinks, self._history, self._mirrors)
         self._scheme_fallback = SchemeFallback(store, self._outlinks)
         self._faults = Faults(parts, self.health, self._scheme_fallback, self._recrawl)
+        self.bans = Bans(parts)
         self._control = Control(parts, plan, stated, self._add_seeds)
         self._saved = time.monotonic()
         # A job that ran dry gets a fresh chance when it is resumed.
@@ -107,6 +109,7 @@ class Job:
                     self.run.notify(
                         f"recrawl={self.plan.recrawl}: {count:,} addresses will be fetched again."
                     )
+                self.bans.resume(is_recrawl=bool(self.plan.recrawl))
                 self._control.obey()
                 self.frontier.reload()
                 self.model.strategy.upkeep(self.frontier)
@@ -169,10 +172,20 @@ class Job:
 
     def record(self, result: Result) -> list[Stored]:
         """Commit an answer. Returns the pages that become items."""
-        lease = result.lease
+        lease, ruling = result.lease, None
+        with self.run.guard():
+            ruling = self.bans.screen(result)
+        if ruling is None:  # The store could not be read, and the link is still queued.
+            self._release(lease)
+            return []
+        if ruling.fault:
+            self.run.commit(lambda: self.bans.store(result, ruling))
+            self.fail(lease, ruling.fault, result.reply)
+            return []
         tries = self.health.tries(lease.entry) + 1 if lease.entry else 1
-        spent = self.health.answered(lease, worked=result.reply.status in (200, 304))
-        kept = self.run.commit(lambda: self._record(result, tries, spent))
+        worked = result.reply.status in (200, 304) and not ruling.second_look
+        spent = self.health.answered(lease, worked)
+        kept = self.run.commit(lambda: self._record(result, ruling, tries, spent))
         if lease.entry:
             self.quotas.count(lease.host.name, len(result.reply.body), self.frontier.clock())
         self._release(lease, used=not result.reply.cached)
@@ -286,14 +299,14 @@ class Job:
         others = (other.host.name for other in self.frontier.leases if other is not lease)
         return self.quotas.is_booked(lease.host.name, others)
 
-    def _record(self, result: Result, tries: int, spent: list[Trouble]) -> list[Stored]:
+    def _record(self, result: Result, ruling: Ruling, tries: int, spent: list[Trouble]) -> list[Stored]:
         lease, kept = result.lease, []
         entry = lease.entry and self.store.links.get(lease.entry.key)  # Its path may have improved.
         if spent or result.found_at != self.run.writes:
             result.found = None  # A middleware took its time, or this is another try at the commit.
         self._faults.give_up(spent)
         # It is done already if the database took the last try at this commit, but could not say so.
-        if entry and entry.state == State.QUEUED:
+        if entry and entry.state == State.QUEUED and not ruling.second_look:
             kept = self._committer.record(entry, result, tries)
             if self.options.media and result.page:
                 media = record_media(self.store, self.model.topic, self.options, entry, result.page)
@@ -301,6 +314,7 @@ class Job:
             self.model.strategy.upkeep(self.frontier)
             if self._cluster:
                 self._cluster.fetched(entry.key)
+        self.bans.store(result, ruling)
         if lease.host.aside:  # Counting the answer has cleared that in the store.
             self._faults.note(lease.host)
         return kept
@@ -317,3 +331,5 @@ class Job:
     def _release(self, lease: Lease, used: bool = True) -> None:
         with self.run.guard():
             self.frontier.release(lease, used)
+            if not lease.host.failures:
+                self.bans.follow_up(lease.host)

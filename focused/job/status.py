@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 
 from focused.job.job import Job
@@ -29,6 +30,7 @@ class Status:
     paused: bool
     idle: str  # why nothing is being fetched, if nothing is
     waits: dict[str, tuple[float, str]]  # by host: seconds, and what for
+    turned_away: Sequence[str] = ()  # the hosts that are giving no real answers
 
     @property
     def harvest(self) -> float:
@@ -73,6 +75,7 @@ class Watch:
             paused=job.run.paused,
             idle=self._idle(waits),
             waits=waits,
+            turned_away=sorted(job.bans.current)[:_WAITS_SHOWN],
         )
 
     def publish(self, status: Status) -> None:

@@ -77,6 +77,11 @@ def _lines(job: Job, reason: str) -> Iterator[str]:
         names = ", ".join(f"{host.name} ({host.aside})" for host in aside[:_HOSTS_SHOWN])
         more = len(aside) - _HOSTS_SHOWN
         yield f"Set aside: {names}, and {more} more." if more > 0 else f"Set aside: {names}."
+    if met := job.bans.met:
+        names = ", ".join(f"{name} ({met[name]})" for name in list(met)[:_HOSTS_SHOWN])
+        more = len(met) - _HOSTS_SHOWN
+        yield f"Turned away by: {names}, and {more} more." if more > 0 else f"Turned away by: {names}."
+        yield "  Their links were queued again. After a ban, raise DOWNLOAD_DELAY or ask the site."
     yield from job.run.notices
     yield from (f"{name} {trouble}" for name, trouble in failing_fields(job.store))
     if kept:

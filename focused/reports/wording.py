@@ -21,6 +21,8 @@ RULES = {
     "not-found": "saying that they do not exist",
     "gone": "gone since they were kept",
     "status": "with an error status",
+    "placeholder": "with a placeholder in place of the stored page",
+    "unconfirmed": "with an answer that no other page of the host confirms",
     "unreadable": "unreadable",
     "middleware": "dropped by a middleware",
     "domain": "outside the domains",

@@ -111,8 +111,8 @@ class TopicSpider(Spider):
         reply = reply_of(request, response)
         if reply.status in self.job.scrapy.retry_http_codes or 500 <= reply.status < 600:
             wait = retry_after(reply.header("Retry-After").decode("latin-1") or None)
-            self.job.fail(lease, Fault("status", f"HTTP {reply.status}", wait), reply)
-        elif lease.entry is None or reply.status not in READABLE:
+            self.job.fail(lease, Fault.of_status(reply.status, wait), reply)
+        elif request.meta.get(ROBOTS) or reply.status not in READABLE:
             yield Result(lease, reply)
         else:
             try:

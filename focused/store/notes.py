@@ -32,6 +32,15 @@ class Notes:
     def write(self, name: str, value: Any) -> None:
         self.write_bytes(name, json.dumps(value).encode())
 
+    def drop(self, name: str) -> None:
+        self._db.run("DELETE FROM notes WHERE name = ?", self._prefix + name)
+
+    def under(self, prefix: str) -> dict[str, Any]:
+        """The values whose names start with `prefix`, by the rest of the name."""
+        start = self._prefix + prefix
+        rows = self._db.rows("SELECT name, value FROM notes WHERE substr(name, 1, ?) = ?", len(start), start)
+        return {name.removeprefix(start): json.loads(value) for name, value in rows}
+
     def order(self, kind: str, value: Any = None) -> None:
         with self._db.transaction():
             self._db.run("INSERT INTO orders (kind, value) VALUES (?, ?)", kind, json.dumps(value))

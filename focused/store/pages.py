@@ -81,6 +81,25 @@ class Pages(Queries):
         row = self._db.row(f"{_SELECT} WHERE pages.key = ?", key)
         return _stored(row) if row else None
 
+    def drop(self, key: int) -> None:
+        """Forget a page that was not kept."""
+        self._db.run(f"DELETE FROM pages WHERE key = ? AND outcome != '{KEPT}'", key)
+
+    def first_of_each_host(self, count: int) -> dict[str, list[int]]:
+        """By host, the keys of the pages with text of their own that were found first."""
+        rows = self._db.rows(
+            "SELECT host, key FROM (SELECT host, links.key, "
+            "row_number() OVER (PARTITION BY host ORDER BY links.id) AS place "
+            "FROM pages JOIN links ON links.key = pages.key "
+            f"WHERE outcome NOT IN ('{GONE}', 'not-found', 'duplicate')) AS numbered "
+            "WHERE place <= ? ORDER BY host, place",
+            count,
+        )
+        found: dict[str, list[int]] = {}
+        for host, key in rows:
+            found.setdefault(host, []).append(key)
+        return found
+
     def sharing(self, bands: Iterable[int]) -> list[tuple[int, bytes]]:
         """Key and signature of kept or rejected pages that share a band. It is locked until the commit."""
         bands = list(bands)

@@ -58,6 +58,9 @@ class Visits(Queries):
         assignments = ", ".join(f"{name} = ?" for name in fields)
         self._db.run(f"UPDATE visits SET {assignments} WHERE key = ?", *fields.values(), key)
 
+    def drop(self, key: int) -> None:
+        self._db.run("DELETE FROM visits WHERE key = ?", key)
+
     def batches(self) -> Iterator[list[Visit]]:
         position = 0
         sql = f"SELECT id, {_FIELDS} FROM visits WHERE id > ? ORDER BY id LIMIT ?"

@@ -1,0 +1,130 @@
+"""What one host's latest answers show: that it is healthy, or that it may be turning the crawler away.
+
+A ban and a closed section look alike, as one answer at many addresses. A *witness* tells them
+apart: a page that has worked, and is asked for again. This module only remembers and counts.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from focused.frontier.answers import Kind
+
+_ALIKE_REFUSALS = 3  # such as 403, before a witness is asked
+_ALIKE_OTHERS = 5  # Dead links come in runs.
+_MOST_DOUBLINGS = 3  # of those, on a host where such runs have turned out to be ordinary
+_DISTINCT_PAGES = 3  # however short, which no block page would be
+_REMEMBERED = 200
+_RECENT_WITNESSES = 3
+
+
+class Seen(NamedTuple):
+    """An answer that nothing has yet shown to be the host's real one."""
+
+    key: int
+    kind: str
+    mark: str
+    is_spent: bool  # it closed its link, which a ban must undo
+    is_first: bool  # no page was stored for the link before
+    beside: tuple[object, ...] = ()  # the leases then in flight, whose answers may be older than this one
+
+
+@dataclass(slots=True)
+class Doubt:
+    """An answer that would replace or remove a stored page, and so awaits a second look."""
+
+    mark: str
+    beside: tuple[object, ...]
+    looks: int = 1
+    is_vouched: bool = False  # the host has since been seen to be healthy
+
+
+@dataclass(slots=True)
+class Evidence:
+    seen: list[Seen] = field(default_factory=list)
+    doubts: dict[int, Doubt] = field(default_factory=dict)
+    replaced: dict[str, set[str]] = field(default_factory=dict)  # by mark: the stored pages that it answered
+    lone: str = ""  # what the host's only page last gave in place of itself
+    retest: list[Seen] = field(default_factory=list)  # a run that has ended: one link is asked for again
+    ordinary: dict[str, int] = field(default_factory=dict)  # by mark: the runs that were no ban
+
+    witnesses: dict[int, float] = field(default_factory=dict)  # when each worked, the latest last
+    wants_witness: bool = False
+    failed: list[int] = field(default_factory=list)  # the witnesses that did not work, the latest last
+    asked: int | None = None  # the key of the probe that is out
+    asks: int = 0  # since the last probe that was answered
+
+    ban: str = ""  # what it gives in place of pages, once witnesses have confirmed that
+    ban_marks: list[str] = field(default_factory=list)
+    awaited: int | None = None  # the witness that the ban began with, if others may work throughout
+
+    def add(self, seen: Seen) -> None:
+        self.seen = [*(each for each in self.seen[-_REMEMBERED:] if each.key != seen.key), seen]
+
+    def add_witness(self, key: int, now: float) -> None:
+        self.witnesses.pop(key, None)
+        self.witnesses[key] = now
+        if len(self.witnesses) > _RECENT_WITNESSES + 1:
+            del self.witnesses[list(self.witnesses)[1]]  # The first, most often the home page, stays.
+
+    def is_novel(self, key: int, mark: str) -> bool:
+        return mark not in self.ban_marks and all(each.mark != mark or each.key == key for each in self.seen)
+
+    def has_mark(self, mark: str) -> bool:
+        return mark in self.ban_marks or any(each.mark == mark for each in self.seen)
+
+    def is_varied(self) -> bool:
+        if len(self.seen) < _DISTINCT_PAGES:
+            return False
+        marks = Counter(each.mark for each in self.seen if each.kind == Kind.PAGE)
+        return sum(count == 1 for count in marks.values()) >= _DISTINCT_PAGES
+
+    def is_run(self, kind: str, mark: str, doublings_off: int = 0) -> bool:
+        """Whether this answer has come at enough addresses to call for a witness."""
+        doublings = max(0, min(self.ordinary.get(mark, 0), _MOST_DOUBLINGS) - doublings_off)
+        least = (_ALIKE_REFUSALS if kind == Kind.STATUS else _ALIKE_OTHERS) << doublings
+        return len(self.seen) >= least and sum(each.mark == mark for each in self.seen) >= least
+
+    def suspects(self) -> list[Seen]:
+        """The spent links, but for those that gave a page of their own."""
+        marks = Counter(each.mark for each in self.seen)
+        return [
+            each
+            for each in self.seen
+            if each.is_spent
+            and (each.kind != Kind.PAGE or marks[each.mark] > 1 or each.mark in self.ban_marks)
+        ]
+
+    def vouch(self, key: int, lease: object) -> None:
+        for other, doubt in self.doubts.items():
+            doubt.is_vouched |= other != key and lease not in doubt.beside
+
+    def clear(self, lease: object) -> None:
+        """The host is healthy. It may only just have become so, and so a long run is tested once more."""
+        if len(self.seen) >= _ALIKE_REFUSALS and (suspects := self.suspects()):
+            (kind, mark), _ = Counter((each.kind, each.mark) for each in suspects).most_common(1)[0]
+            if self.is_run(kind, mark, doublings_off=2):
+                self.retest = [*self.retest[-_REMEMBERED:], *(each for each in suspects if each.mark == mark)]
+        self.seen = [each._replace(beside=()) for each in self.seen if lease in each.beside]
+        self.wants_witness, self.failed, self.lone = False, [], ""
+        self.ban, self.ban_marks, self.awaited = "", [], None
+
+    @property
+    def sample(self) -> Seen:
+        """The link to retest. Either end of a run may be a link that is really dead."""
+        return self.retest[len(self.retest) // 2]
+
+    def note(self, is_last_real: bool) -> dict[str, Any]:
+        """What a restart must know. It is empty for a host that answers as it should."""
+        seen = self.seen[:-1] if is_last_real else self.seen
+        if not (seen or self.retest or self.ban or self.lone):
+            return {}
+        lists = {"seen": [each[:-1] for each in self.seen], "retest": [each[:-1] for each in self.retest]}
+        return lists | {"ban": self.ban, "ban_marks": self.ban_marks, "lone": self.lone}
+
+    @classmethod
+    def from_note(cls, note: dict[str, Any]) -> Evidence:
+        seen, retest = ([Seen(*each) for each in note[name]] for name in ("seen", "retest"))
+        return cls(seen, retest=retest, lone=note["lone"], ban=note["ban"], ban_marks=note["ban_marks"])

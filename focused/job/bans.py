@@ -1,0 +1,343 @@
+"""Keeps what a host says during a ban or maintenance from closing links and from replacing pages.
+
+Each answer is screened before its commit. One answer at many addresses sends a probe to a witness.
+If witnesses fail, the links spent since the last real answer are queued again, and the host is
+backed off from like any that is down. An answer that would erase a stored page is believed only if
+it comes twice, with a real answer from another address in between.
+"""
+
+from __future__ import annotations
+
+import logging
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import Any
+
+from focused import urls
+from focused.frontier import answers
+from focused.frontier.answers import Answer, Kind
+from focused.frontier.evidence import Doubt, Evidence, Seen
+from focused.frontier.health import Fault
+from focused.frontier.politeness import Host
+from focused.job.parts import Parts
+from focused.job.result import Result
+from focused.records import Page, Refusal
+from focused.store.links import Entry, State
+from focused.store.pages import GONE, KEPT, Stored
+
+logger = logging.getLogger(__name__)
+
+TURNED_AWAY, UNCONFIRMED, PLACEHOLDER = "turned-away", "unconfirmed", "placeholder"
+
+_NOTE = "answers/"
+_WITNESSES_TO_FAIL = 2  # One may really have gone.
+_STORED_WITNESSES = 4
+_RECENT = 600.0  # seconds; a page that worked so lately has hardly been removed since
+_SECOND_LOOK, _DELAYS_TO_SECOND_LOOK = 1.0, 3
+_SECOND_LOOK_AT_A_NOTICE = 5.0  # by when it may have come in place of other pages too
+_LOOKS_AT_A_CHANGING_PAGE, _MOST_LOOKS = 3, 6
+_MOST_ASKS = 2
+_MOST_REQUEUES = 5  # of one link in one run, since asking for it may be what brings the ban
+_PLACEHOLDERS_REMEMBERED = 1000
+
+
+@dataclass(slots=True)
+class Ruling:
+    """What to do with an answer, other than to commit it."""
+
+    fault: Fault | None = None  # it is no answer, but the host's fault
+    second_look: float | None = None  # seconds after which its link is fetched again
+    detail: str = ""
+    is_real: bool = False
+    requeued: list[Seen] = field(default_factory=list)
+    note: dict[str, Any] = field(default_factory=dict)
+
+
+class Bans:
+    def __init__(self, parts: Parts) -> None:
+        self._store, self._frontier, self._events = parts.store, parts.frontier, parts.events
+        self._hosts: defaultdict[str, Evidence] = defaultdict(Evidence)
+        self._noted: set[str] = set()
+        self._stored_witnesses: dict[str, list[int]] | None = None
+        self._requeues: Counter[int] = Counter()
+        self.met: dict[str, str] = {}  # the hosts that have turned this run away, and with what
+        self.current: set[str] = set()
+        self.ended: dict[str, float] = {}  # when each host's last ban did, on the frontier's clock
+
+    def resume(self, is_recrawl: bool) -> None:
+        """Take up what the last run left unsettled."""
+        for name, note in self._store.own_notes.under(_NOTE).items():
+            evidence = self._hosts[name] = Evidence.from_note(note)
+            self._noted.add(name)
+            if evidence.ban:
+                self.met[name] = evidence.ban
+                self.current.add(name)
+            if is_recrawl:  # Nothing real came after these, so they may be the start of a ban.
+                self._requeue([each for each in evidence.suspects() if each.kind == Kind.STATUS])
+            evidence.wants_witness = any(evidence.is_run(each.kind, each.mark) for each in evidence.seen)
+            self.follow_up(self._frontier.hosts[name])
+
+    def screen(self, result: Result) -> Ruling:
+        """Weigh an answer. One that must not replace the stored page loses its own page here."""
+        lease, ruling = result.lease, Ruling()
+        evidence, key = self._hosts[lease.host.name], lease.entry.key if lease.entry else urls.key(lease.url)
+        answer = answers.answer_of(lease.url, result.reply, result.page)
+        is_asked = lease.entry is None and key == evidence.asked
+        if is_asked:
+            evidence.asked, evidence.asks = None, 0
+        if is_asked and evidence.retest and not evidence.ban and key == evidence.sample.key:
+            self._settle_retest(evidence, answer, ruling)
+        elif lease.entry or is_asked or evidence.ban:
+            self._weigh(evidence, key, result, answer, ruling)
+        else:
+            ruling.is_real = result.reply.status == 200
+        ruling.note = evidence.note(ruling.is_real and lease.entry is not None)
+        return ruling
+
+    def store(self, result: Result, ruling: Ruling) -> None:
+        """Called in the answer's commit."""
+        entry, name = result.lease.entry, result.lease.host.name
+        if entry and ruling.second_look and self._store.links.queued([entry.key]):
+            self._events.write(entry, UNCONFIRMED, ruling.detail, reply=result.reply)
+            self._frontier.retry(entry, ruling.second_look, UNCONFIRMED, ruling.detail)
+        self._requeue(ruling.requeued)
+        if ruling.note:
+            self._store.own_notes.write(_NOTE + name, ruling.note)
+            self._noted.add(name)
+        elif name in self._noted:
+            self._store.own_notes.drop(_NOTE + name)
+            self._noted.remove(name)
+
+    def follow_up(self, host: Host) -> None:
+        """Send the probe that the host's answers call for, unless one is about to go."""
+        evidence = self._hosts[host.name]
+        if host.probe or not (evidence.ban or evidence.wants_witness or evidence.retest):
+            return
+        evidence.asks += not host.active
+        if evidence.asks > _MOST_ASKS:  # That address gives only faults, or a limit now refuses it.
+            if evidence.asked is not None:
+                evidence.failed.append(evidence.asked)
+            evidence.retest, evidence.asks, evidence.awaited = [], 0, None
+        key = self._witness(host.name) if evidence.ban or evidence.wants_witness else None
+        if key is None:
+            evidence.wants_witness = False
+            key = evidence.sample.key if evidence.retest and not evidence.ban else None
+        if url := self._store.links.url(key):
+            evidence.asked = key
+            self._frontier.probe(host, url)
+
+    def _weigh(
+        self, evidence: Evidence, key: int, result: Result, answer: Answer | None, ruling: Ruling
+    ) -> None:
+        lease, host, entry = result.lease, result.lease.host, result.lease.entry
+        stored = self._store.pages.get(key) if entry is None or entry.visited else None
+        is_edit = bool(stored and result.page and answers.is_edit(stored.page, result.page))
+        is_first_move = not any(each.kind == Kind.MOVED for each in evidence.seen)
+        if answer is None:
+            ruling.is_real = result.reply.status == 304
+        elif answer.mark in evidence.ban_marks or evidence.has_mark(answers.place_of(lease.url)):
+            ruling.is_real = False
+        elif answer.kind == Kind.PAGE and result.page:
+            is_full = _is_full(result.page, stored)
+            ruling.is_real = is_edit or (is_full and evidence.is_novel(key, answer.mark))
+        elif answer.kind == Kind.MOVED:
+            ruling.is_real = not is_first_move and evidence.is_novel(key, answer.mark)
+        else:
+            ruling.is_real = answer.kind == Kind.MIRRORED
+        if ruling.is_real:
+            evidence.vouch(key, lease)
+            self._recover(host, evidence, lease)
+        if answer is None or is_edit or answer.kind == Kind.MIRRORED:
+            if ruling.is_real and stored:
+                evidence.add_witness(key, self._frontier.clock())
+                evidence.doubts.pop(key, None)
+            if answer is None or ruling.is_real:
+                if entry is None and not ruling.is_real:
+                    self._witness_failed(evidence, key, result, answer, ruling)
+                return
+        others = self._frontier.leases if host.active > 1 else ()
+        beside = tuple(each for each in others if each.host is host and each is not lease)
+        seen = Seen(key, answer.kind, answer.mark, False, stored is None, beside)
+        if entry is None and not ruling.is_real:
+            self._witness_failed(evidence, key, result, answer, ruling)
+        elif entry and evidence.ban:
+            evidence.add(seen)
+            ruling.fault = Fault(TURNED_AWAY, evidence.ban, is_hosts=True)
+            if evidence.is_varied():
+                self._recover(host, evidence, lease)
+        elif entry:
+            if stored and _would_erase(stored, answer):
+                self._doubt(evidence, entry, stored, result, answer, beside, ruling)
+            self._count(evidence, seen._replace(is_spent=not ruling.second_look), result, ruling)
+
+    def _count(self, evidence: Evidence, seen: Seen, result: Result, ruling: Ruling) -> None:
+        page = result.page
+        is_own_page = seen.kind == Kind.PAGE and evidence.is_novel(seen.key, seen.mark)
+        if page and is_own_page and seen.is_spent and answers.size(page) and not page.filename:
+            evidence.add_witness(seen.key, self._frontier.clock())
+        evidence.add(seen)
+        if seen.kind == Kind.REDIRECT and result.reply.header("Set-Cookie") and self._is_target(result):
+            evidence.seen = []  # A cookie setter, which lets the visitor in.
+        elif evidence.is_varied():
+            evidence.clear(result.lease)
+            evidence.add(seen)
+        elif evidence.is_run(seen.kind, seen.mark):
+            evidence.wants_witness |= seen.kind != Kind.REDIRECT or self._was_followed(evidence, seen.mark)
+
+    def _is_target(self, result: Result) -> bool:
+        return self._hosts[result.lease.host.name].has_mark(answers.place_of(result.lease.url))
+
+    def _was_followed(self, evidence: Evidence, mark: str) -> bool:
+        """Until then, the redirects may be leading to a cookie setter."""
+        visit = self._store.visits.get(next(each.key for each in evidence.seen if each.mark == mark))
+        return not (visit and self._store.links.queued(visit.target_keys[:1]))
+
+    def _doubt(
+        self,
+        evidence: Evidence,
+        entry: Entry,
+        stored: Stored,
+        result: Result,
+        answer: Answer,
+        beside: tuple[object, ...],
+        ruling: Ruling,
+    ) -> None:
+        host, before = result.lease.host, evidence.doubts.pop(entry.key, None)
+        is_shared = answer.kind == Kind.PAGE and _count_replaced(evidence, stored, result, answer)
+        looks, is_same = before.looks + 1 if before else 1, bool(before and before.mark == answer.mark)
+        if before and before.is_vouched and is_same:
+            if is_shared:
+                _keep_stored(result, Refusal(PLACEHOLDER, f"{answer.detail} stands in for several pages"))
+            return
+        if before and before.is_vouched and ruling.is_real and looks >= _LOOKS_AT_A_CHANGING_PAGE:
+            return
+        if looks > _MOST_LOOKS or not self._has_another_page(host.name, entry.key):
+            # Nothing can vouch for the host, so only a full page is believed before the next visit.
+            if not (ruling.is_real or evidence.lone == answer.mark):
+                evidence.lone = answer.mark
+                _keep_stored(result, Refusal(UNCONFIRMED, f"{answer.detail}, and no other page works"))
+            return
+        evidence.doubts[entry.key] = Doubt(answer.mark, beside, looks)
+        least = _SECOND_LOOK_AT_A_NOTICE if answer.kind == Kind.PAGE and not ruling.is_real else _SECOND_LOOK
+        ruling.second_look = least + _DELAYS_TO_SECOND_LOOK * host.delay
+        ruling.detail = answer.detail
+        evidence.wants_witness |= looks > 1 or not self._frontier.addresses(host.name, host.active + 1)
+
+    def _witness_failed(
+        self, evidence: Evidence, key: int, result: Result, answer: Answer | None, ruling: Ruling
+    ) -> None:
+        host, now = result.lease.host, self._frontier.clock()
+        evidence.failed = [*(each for each in evidence.failed if each != key), key]
+        if answer and not evidence.ban:
+            # If a page that has just worked now answers like the rest, a cached home page proves nothing.
+            has_just_worked = now - evidence.witnesses.get(key, -_RECENT - 1) < _RECENT
+            is_like_the_rest = has_just_worked and evidence.is_run(answer.kind, answer.mark)
+            evidence.add(Seen(key, answer.kind, answer.mark, False, False))
+            if (
+                is_like_the_rest
+                or len(evidence.failed) >= _WITNESSES_TO_FAIL
+                or self._witness(host.name) is None
+            ):
+                evidence.awaited = key if is_like_the_rest else None
+                self._declare(host, evidence, answer, ruling)
+        if evidence.ban:
+            ruling.fault = Fault(TURNED_AWAY, evidence.ban, is_hosts=True)
+            evidence.asked = self._witness(host.name)
+            host.good_url = host.probe = self._store.links.url(evidence.asked) or result.lease.url
+
+    def _declare(self, host: Host, evidence: Evidence, answer: Answer, ruling: Ruling) -> None:
+        evidence.ban, evidence.ban_marks = f"{answer.detail} at every address", [answer.mark]
+        ruling.requeued = self._within_allowance(evidence.suspects() + evidence.retest)
+        evidence.seen = [each._replace(is_spent=False) for each in evidence.seen if each.kind != Kind.PAGE]
+        evidence.retest, evidence.doubts, evidence.replaced = [], {}, {}
+        self.met[host.name] = evidence.ban
+        self.current.add(host.name)
+        logger.warning(
+            "%s gives %s even at addresses that worked before, so it has banned the crawler or is down for "
+            "maintenance. The crawl waits for it, keeps its stored pages, and has queued %d links again.",
+            *(host.name, answer.detail, len(ruling.requeued)),
+        )
+
+    def _recover(self, host: Host, evidence: Evidence, lease: object) -> None:
+        if evidence.ban:
+            logger.info("%s gives real answers again.", host.name)
+            self.current.discard(host.name)
+            self.ended[host.name] = self._frontier.clock()
+        evidence.clear(lease)
+
+    def _settle_retest(self, evidence: Evidence, answer: Answer | None, ruling: Ruling) -> None:
+        mark = evidence.sample.mark
+        if answer and answer.mark == mark:
+            evidence.ordinary[mark] = evidence.ordinary.get(mark, 0) + 1
+        else:
+            ruling.requeued = self._within_allowance(evidence.retest)
+            logger.info("%d links are queued again, since their host was briefly down.", len(ruling.requeued))
+        evidence.retest = []
+
+    def _within_allowance(self, spent: list[Seen]) -> list[Seen]:
+        self._requeues.update({each.key for each in spent})
+        return [each for each in spent if self._requeues[each.key] <= _MOST_REQUEUES]
+
+    def _requeue(self, spent: list[Seen]) -> None:
+        if not spent:
+            return
+        store, first = self._store, {each.key for each in spent if each.is_first}
+        links = [
+            link
+            for link in store.links.known(each.key for each in spent).values()
+            if link.state == State.DONE
+        ]
+        for link in links:
+            # What it gave was no page, so the real one must count as new. An item cannot be taken back.
+            if link.key in first and store.pages.outcome(link.key) != KEPT:
+                store.pages.drop(link.key)
+                store.visits.drop(link.key)
+                store.links.change(link.key, visited=0)
+        self._frontier.requeue((link.key, link.host, link.priority) for link in links)
+
+    def _witness(self, name: str) -> int | None:
+        """The next to ask. During a ban they take turns."""
+        evidence = self._hosts[name]
+        if evidence.awaited is not None:
+            return evidence.awaited
+        unfit = {*evidence.failed, *(each.key for each in evidence.suspects() if each.is_first)}
+        for keys in (lambda: reversed(evidence.witnesses), lambda: self._stored_pages(name)):
+            for key in sorted(keys(), key=lambda key: key in evidence.doubts):
+                url = None if key in unfit else self._store.links.url(key)
+                if not url or evidence.doubts.keys() == {key} or evidence.has_mark(answers.place_of(url)):
+                    continue
+                if self._store.pages.outcome(key) not in (None, GONE):
+                    return key
+        return evidence.failed[0] if evidence.ban and evidence.failed else None
+
+    def _has_another_page(self, name: str, key: int) -> bool:
+        return bool(self._hosts[name].witnesses.keys() - {key} or set(self._stored_pages(name)) - {key})
+
+    def _stored_pages(self, name: str) -> list[int]:
+        if self._stored_witnesses is None:  # No index serves this, so it is asked once for all hosts.
+            self._stored_witnesses = self._store.pages.first_of_each_host(_STORED_WITNESSES)
+        return self._stored_witnesses.get(name, [])
+
+
+def _is_full(page: Page, stored: Stored | None) -> bool:
+    least = min(answers.SUBSTANTIAL, answers.size(stored.page) / 2) if stored else answers.SUBSTANTIAL
+    return answers.size(page) >= max(least, 1)
+
+
+def _would_erase(stored: Stored, answer: Answer) -> bool:
+    if stored.outcome in (GONE, "not-found"):
+        return answer.kind == Kind.PAGE
+    return answer.kind in (Kind.PAGE, Kind.MISSING, Kind.MOVED)
+
+
+def _count_replaced(evidence: Evidence, stored: Stored, result: Result, answer: Answer) -> bool:
+    """Whether this text has come in place of several different pages. Two may really have been merged."""
+    if len(evidence.replaced) > _PLACEHOLDERS_REMEMBERED:
+        del evidence.replaced[next(iter(evidence.replaced))]
+    pages = evidence.replaced.setdefault(answer.mark, set())
+    pages.add(answers.mark_of(stored.page))
+    return len(pages) > (2 if result.page and answers.size(result.page) >= answers.SUBSTANTIAL else 1)
+
+
+def _keep_stored(result: Result, refusal: Refusal) -> None:
+    result.page, result.refusal, result.found, result.is_believed = None, refusal, None, False

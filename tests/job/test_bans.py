@@ -1,0 +1,228 @@
+"""A job in memory whose host turns it away, on a clock that the test moves, and one real crawl."""
+
+import itertools
+import signal
+from dataclasses import replace
+
+import pytest
+
+from focused.config.options import ScrapyOptions
+from focused.frontier.health import Fault
+from focused.job.job import Job
+from focused.job.result import Result
+from focused.records import Link, Page, Reply
+from focused.scope.limits import Scope
+from focused.spidermiddlewares.priority import rank_links
+from focused.spidermiddlewares.relevance import judge_page
+from tests.support import web as servers
+from tests.support.memory_job import SITE, MemoryJob
+from tests.support.pages import on, page, prose
+
+INCIDENTS = itertools.count(10**9, 7919)
+
+
+def article(name, links=()):
+    return Page(
+        "", title=f"招生录取公告{name}", text=prose(name), links=tuple(Link(SITE + to) for to in links)
+    )
+
+
+def notice(text):
+    return Page("", title="提示", text=text)
+
+
+def moved(to, status=302):
+    return Reply(status, ((b"Location", to.encode()),))
+
+
+def articles(count=16):
+    pages = {f"/info/{n}": article(n) for n in range(count)}
+    return pages | {"/": article("home", pages)}
+
+
+MAINTENANCE = notice("网站正在维护升级，请稍后再访问。")
+REFUSALS = {
+    "403": lambda path: Reply(403),
+    "404": lambda path: Reply(404),
+    "soft 404": lambda path: notice("您访问的页面不存在"),
+    "notice": lambda path: MAINTENANCE,
+    "long notice": lambda path: notice(prose("maintenance", on_topic=False)),
+    "firewall": lambda path: notice(f"对 {SITE}{path} 的访问已被拦截。事件编号：{next(INCIDENTS):x}"),
+    "challenge": lambda path: Page(""),
+    "302": lambda path: MAINTENANCE if path.startswith("/wait") else moved(f"/wait?from={path}"),
+    "301": lambda path: MAINTENANCE if path == "/wait" else moved("/wait", 301),
+}
+each_refusal = pytest.mark.parametrize("refusal", REFUSALS.values(), ids=REFUSALS)
+
+
+class Crawl:
+    def __init__(self, pages):
+        self.pages, self.now, self.asked, self.items = pages, 0.0, [], []
+        self.memory = MemoryJob("/", strategy="breadth-first")
+        self.job, self.store = self.memory.job, self.memory.store
+        self.job.frontier.clock = lambda: self.now
+
+    def restart(self, recrawl=None):
+        old, scrapy = self.job, ScrapyOptions(download_delay=0)
+        plan = replace(old.plan, recrawl=recrawl)
+        self.job = Job(old.folder, self.store, plan, old.model.topic, old.options, scrapy, Scope())
+        self.job.frontier.clock, self.asked, self.items = lambda: self.now, [], []
+        self.job.start()
+        return self
+
+    def run(self, refusal=None, when=lambda crawl: True, requests=None):
+        """Each request takes a second. While `when` holds, `refusal` answers instead of the pages."""
+        job, began = self.job, self.now
+        while job.pending() and len(self.asked) != requests:
+            assert self.now - began < 5000 and len(self.asked) < 2000, "the crawl does not end"
+            self.now += 1
+            if lease := job.lease():
+                path = lease.url.removeprefix(SITE)
+                answer = refusal(path) if refusal and when(self) else self.pages.get(path, Reply(404))
+                self.asked.append(path)
+                self._give(lease, answer(path) if callable(answer) else answer)
+        if not job.pending():
+            job.finish("finished")
+        return self
+
+    def _give(self, lease, answer):
+        if isinstance(answer, Reply) and answer.status >= 429:
+            self.job.fail(lease, Fault.of_status(answer.status, None), answer)
+            return
+        is_page = isinstance(answer, Page)
+        result = (
+            Result(lease, Reply(200), replace(answer, url=lease.url)) if is_page else Result(lease, answer)
+        )
+        judge_page(self.job, result)
+        rank_links(self.job, result)
+        self.items += [stored.page.url.removeprefix(SITE) for stored in self.job.record(result)]
+
+    @property
+    def kept(self):
+        return {each.page.url.removeprefix(SITE): each.page.text for each in self.store.pages.ranked()}
+
+
+def texts(pages):
+    return {path: each.text for path, each in pages.items() if isinstance(each, Page)}
+
+
+def between(first, last):
+    return lambda crawl: first <= len(crawl.asked) < last
+
+
+@each_refusal
+@pytest.mark.parametrize("lasting", [10, 13])
+def test_a_ban_costs_no_link_whenever_it_ends(refusal, lasting):
+    crawl = Crawl(articles()).run(refusal, between(8, 8 + lasting))
+    assert crawl.kept == texts(crawl.pages) and sorted(crawl.items) == sorted(crawl.pages)
+
+
+@pytest.mark.parametrize("name", ["403", "404", "firewall"])
+def test_a_ban_that_ends_just_before_its_probe_costs_no_link(name):
+    crawl = Crawl(articles()).run(REFUSALS[name], between(8, 11 if name == "403" else 13))
+    assert crawl.kept == texts(crawl.pages) and not crawl.job.bans.met
+
+
+@each_refusal
+def test_a_ban_that_does_not_end_is_probed_rarely_and_leaves_the_links_queued(refusal):
+    crawl = Crawl(articles()).run(refusal, between(8, 10**6))
+    assert crawl.job.frontier.hosts["www.uni.test"].aside and len(crawl.asked) < 40
+    assert crawl.job.bans.current == {"www.uni.test"}
+    assert crawl.restart().run().kept == texts(crawl.pages) and not crawl.job.bans.current
+
+
+@pytest.mark.parametrize("name", ["403", "firewall"])
+@pytest.mark.parametrize("killed_at", range(9, 15))
+def test_a_kill_at_any_moment_of_a_ban_costs_no_link(name, killed_at):
+    crawl = Crawl(articles(14)).run(REFUSALS[name], between(8, 99), requests=killed_at)
+    assert crawl.restart().run(REFUSALS[name], between(0, 12)).kept == texts(crawl.pages)
+
+
+@each_refusal
+@pytest.mark.parametrize("window", [(0, 10**6), (4, 6), (9, 20)], ids=str)
+def test_a_recrawl_that_meets_maintenance_changes_no_page(refusal, window):
+    crawl = Crawl(articles(10)).run()
+    kept = list(crawl.store.pages.ranked())
+    crawl.restart("all").run(refusal, between(*window))
+    assert not crawl.items and list(crawl.store.pages.ranked()) == kept
+    crawl.restart("all").run()
+    assert not crawl.items and list(crawl.store.pages.ranked()) == kept
+
+
+@each_refusal
+def test_a_closed_section_is_no_ban_and_costs_few_probes(refusal):
+    closed = [f"/staff/{n}" for n in range(50)]
+    pages = articles(5) | dict.fromkeys(
+        [*closed, "/wait", *(f"/wait?from={each}" for each in closed)], refusal
+    )
+    pages["/"] = article("home", [*articles(5), *closed])
+    crawl = Crawl(pages).run()
+    assert not crawl.job.bans.met and crawl.kept == texts(pages)
+    assert len(crawl.asked) - len(set(crawl.asked)) <= 10
+
+
+def test_a_ban_that_spares_a_cached_home_page_costs_no_link():
+    pages = articles()
+    crawl = Crawl(pages).run(lambda path: pages["/"] if path == "/" else Reply(403), between(8, 17))
+    assert crawl.kept == texts(pages)
+
+
+def test_a_healthy_host_is_believed_when_pages_go_move_and_are_rewritten():
+    crawl = Crawl(articles(26)).run()
+    crawl.pages |= {f"/info/{n}": Reply(404) for n in range(20)} | {"/info/20": article("rewritten")}
+    crawl.pages |= {"/info/21": moved("/new", 301), "/new": article("moved")}
+    crawl.pages["/info/22"] = replace(article(22), text="招生录取公告已经撤回，报考事宜另行通知。")
+    crawl.restart("all").run()
+    assert crawl.kept == texts(crawl.pages) and sorted(crawl.items) == ["/info/20", "/info/22", "/new"]
+    assert not crawl.job.bans.current
+
+
+def test_an_edit_needs_no_second_look():
+    crawl = Crawl(articles(5)).run()
+    crawl.pages["/info/1"] = replace(article(1), text=prose(1) + "名额增加十个。")
+    crawl.restart("all").run()
+    assert crawl.items == ["/info/1"] and len(crawl.asked) == 6
+
+
+@pytest.mark.parametrize("address", ["/new{}", "/view?id={}"])
+def test_a_site_that_has_moved_every_page_is_followed(address):
+    crawl = Crawl(articles(10)).run()
+    new = {address.format(n): article(n) for n in range(10)} | {"/home": article("home")}
+    crawl.pages = new | {f"/info/{n}": moved(address.format(n), 301) for n in range(10)}
+    crawl.pages["/"] = moved("/home", 301)
+    assert crawl.restart("all").run().kept == texts(new)
+
+
+def test_one_text_in_place_of_a_section_replaces_none_of_its_pages():
+    crawl = Crawl(articles(10)).run()
+    before = crawl.kept
+    crawl.pages |= {f"/info/{n}": MAINTENANCE for n in range(4)}
+    assert crawl.restart("all").run().kept == before and not crawl.job.bans.met
+    assert crawl.memory.fate("/info/1") == ("done", "placeholder")
+
+
+def test_the_only_page_of_a_host_goes_when_two_visits_agree():
+    crawl = Crawl({"/": article("home")}).run()
+    crawl.pages = {}
+    assert crawl.restart("all").run().kept
+    assert not crawl.restart("all").run().kept
+
+
+def test_a_recrawl_tries_again_the_last_links_of_a_run_if_they_were_refused():
+    crawl = Crawl(articles(10)).run(REFUSALS["403"], between(9, 99))
+    assert len(crawl.kept) == 9 and crawl.restart("new").run().kept == texts(crawl.pages)
+
+
+def test_a_real_crawl_outlasts_a_ban_and_a_kill_and_tells_the_user(web, job):
+    pages = {f"/{n}": on(n) for n in range(20)}
+    pages["/"], log = on("/", list(pages)), job.path / "logs" / "job.log"
+    site = web.serve(
+        lambda hit: pages.get(hit.path) if len(site.hits) < 6 else page("拦截", f"编号{hit.start}")
+    )
+    job.crawl(site.url(), until=lambda: log.exists() and "has banned" in log.read_text(), stop=signal.SIGKILL)
+    job.crawl(FOCUSED_PATIENCE=0.5, LOGSTATS_INTERVAL=0.1, ok=False)
+    assert "Turned away by: www.uni.test (the page '拦截' at every address)" in job.run.output
+    assert "pages/s  turned away by www.uni.test" in job.run.output
+    site.pages = pages | {"/robots.txt": servers.Reply(status=404)}
+    job.crawl()
+    assert len(job.export()) == 21 and {item["title"][:2] for item in job.items} == {"招生"}
