@@ -301,7 +301,10 @@ class Bans:
         if evidence.awaited is not None:
             return evidence.awaited
         unfit = {*evidence.failed, *(each.key for each in evidence.suspects() if each.is_first)}
-        for keys in (lambda: reversed(evidence.witnesses), lambda: self._stored_pages(name)):
+        # A run calls for a page that has just worked. Otherwise the home page will do.
+        is_run = any(evidence.is_run(each.kind, each.mark) for each in evidence.seen[-1:])
+        sources = [lambda: [*reversed(evidence.witnesses)], lambda: self._stored_pages(name)]
+        for keys in sources if is_run else reversed(sources):
             for key in sorted(keys(), key=lambda key: key in evidence.doubts):
                 url = None if key in unfit else self._store.links.url(key)
                 if not url or evidence.doubts.keys() == {key} or evidence.has_mark(answers.place_of(url)):
