@@ -45,8 +45,8 @@ class RenderMiddleware:
         try:
             rendered, trouble = await self._renderer.render(request, response)
             page = await self._html(request, rendered) if trouble else None
-            if page and needs_rendering(page, rendered.body):
-                raise DownloadFailedError(f"the page stayed empty, as {trouble}")
+            if trouble and page and needs_rendering(page, rendered.body):
+                raise type(trouble)(f"the page stayed empty, as {trouble}")
         except DownloadFailedError:
             if again := another_try(self._crawler, request, "rendering failed"):
                 return again

@@ -126,6 +126,9 @@ class RobotsMiddleware:
         # The rules depend on the names, which a request's own User-Agent may change.
         origin = f"{urls.origin(request.url).lower()}/{','.join(robot_names(self.crawler, request))}"
         copy = self._cache.get(origin)
+        job = job_of(self.crawler)
+        if copy and not copy.robots.rules and job and job.bans.take_ended(urls.host(origin)):
+            copy = None  # It may have been the block page that was read as a file without rules.
         rules = copy.robots if copy and monotonic() < copy.expires else await self._wait_for(origin, request)
         if refusal := rules.refusal(request.url):
             raise refuse(self.crawler, request, refusal)

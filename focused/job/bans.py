@@ -62,7 +62,7 @@ class Bans:
         self._requeues: Counter[int] = Counter()
         self.met: dict[str, str] = {}  # the hosts that have turned this run away, and with what
         self.current: set[str] = set()
-        self.ended: dict[str, float] = {}  # when each host's last ban did, on the frontier's clock
+        self._ended: set[str] = set()
 
     def resume(self, is_recrawl: bool) -> None:
         """Take up what the last run left unsettled."""
@@ -107,6 +107,12 @@ class Bans:
         elif name in self._noted:
             self._store.own_notes.drop(_NOTE + name)
             self._noted.remove(name)
+
+    def take_ended(self, name: str) -> bool:
+        """Whether a ban of this host has ended since this was last asked."""
+        has_ended = name in self._ended
+        self._ended.discard(name)
+        return has_ended
 
     def follow_up(self, host: Host) -> None:
         """Send the probe that the host's answers call for, unless one is about to go."""
@@ -262,7 +268,7 @@ class Bans:
         if evidence.ban:
             logger.info("%s gives real answers again.", host.name)
             self.current.discard(host.name)
-            self.ended[host.name] = self._frontier.clock()
+            self._ended.add(host.name)
         evidence.clear(lease)
 
     def _settle_retest(self, evidence: Evidence, answer: Answer | None, ruling: Ruling) -> None:

@@ -26,6 +26,7 @@ from focused.job.events import Events, Writer
 from focused.job.faults import Faults
 from focused.job.folder import FINISHED, JobFolder
 from focused.job.history import History
+from focused.job.lost_links import requeue_lost
 from focused.job.media import record_media
 from focused.job.model import Model
 from focused.job.outlinks import Outlinks
@@ -109,6 +110,8 @@ class Job:
                     self.run.notify(
                         f"recrawl={self.plan.recrawl}: {count:,} addresses will be fetched again."
                     )
+                if count := requeue_lost(self.store, self.frontier, bool(self.plan.recrawl)):
+                    self.run.notify(f"{count:,} links that may have been lost to a ban will be tried again.")
                 self.bans.resume(is_recrawl=bool(self.plan.recrawl))
                 self._control.obey()
                 self.frontier.reload()
@@ -201,6 +204,15 @@ class Job:
         if lease.entry and reply:
             self.quotas.count(lease.host.name, len(reply.body), self.frontier.clock())
         self._release(lease)
+
+    def throttle(self, name: str, retry_after: float | None) -> None:
+        """A request that is no link, such as one of a rendered page, was answered with 429."""
+        self.health.throttle(host := self.frontier.hosts[name], retry_after)
+        if retry_after:
+            with self.run.guard():
+                if self._cluster:
+                    self._cluster.keep_others_away(host)
+                self.run.commit(lambda: self._faults.note(host))
 
     def refuse(self, lease: Lease, refusal: Refusal) -> None:
         answered = lease.entry is None or refusal.rule == "robots"  # if only with rules

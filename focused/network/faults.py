@@ -13,6 +13,10 @@ class CertificateError(Exception):
     """No trusted TLS connection could be made. Trying again would change nothing."""
 
 
+class Throttled(exceptions.DownloadFailedError):
+    """A page could not be rendered, since its own host asked for fewer requests."""
+
+
 _FAULTS: tuple[tuple[type[BaseException], str], ...] = (
     (CertificateError, "certificate"),
     (exceptions.CannotResolveHostError, "dns"),

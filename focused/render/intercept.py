@@ -5,21 +5,23 @@ from __future__ import annotations
 import asyncio
 import logging
 from collections import OrderedDict
+from http import HTTPStatus
 from http.cookiejar import Cookie
 from time import monotonic
 from typing import Any
 
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import IgnoreRequest
+from scrapy.exceptions import DownloadFailedError, IgnoreRequest
 
 from focused import urls
-from focused.engine.context import Refused, options_of
+from focused.engine.context import Refused, job_of, options_of
 from focused.engine.internals import configure_slot, stock_cookies
 from focused.engine.meta import FOREIGN, JAR, SAMPLE
 from focused.engine.reading import reply_of
 from focused.engine.subrequests import BROWSER, subrequest
-from focused.network.faults import is_passing_fault
+from focused.frontier.politeness import Host
+from focused.network.faults import Throttled, is_passing_fault, retry_after
 from focused.records import Reply
 from focused.render.tab import Ask
 
@@ -87,14 +89,19 @@ class Downloads:
         return await asyncio.shield(self._running[name])
 
     async def _download(self, request: Request, is_script: bool) -> Reply | Exception:
-        self.crawler.stats.inc_value("focused/render/requests")
+        job, host = job_of(self.crawler), urls.host(request.url)
         try:
+            if job and host in job.frontier.hosts:
+                await _turn(job.frontier.hosts[host])
+            self.crawler.stats.inc_value("focused/render/requests")
             response = await subrequest(self.crawler, BROWSER, request)
         except Exception as error:
             if isinstance(error, Refused):
                 self._log(request, error)
             return error
         reply = reply_of(request, response)
+        if job and reply.status == HTTPStatus.TOO_MANY_REQUESTS:
+            job.throttle(host, retry_after(reply.header("Retry-After").decode("latin-1")))
         if is_script:
             self.scripts.put(request.url, reply)
         return reply
@@ -114,7 +121,7 @@ class Interceptor:
         self._host = urls.host(page.url)
         self._turns = asyncio.Semaphore(_AT_ONCE)
         self._served: set[str] = set()  # the cookies that came from servers, as name=value
-        self.trouble: str | None = None  # a request that failed in a way that may pass
+        self.trouble: DownloadFailedError | None = None  # a request that failed in a way that may pass
 
     def cookies(self) -> list[Any]:
         """Those of the crawler's that the page's scripts may read, such as a token against forgery."""
@@ -140,10 +147,10 @@ class Interceptor:
             outcome = await self._downloads.get(request, is_script)
         if isinstance(outcome, Exception):
             if not isinstance(outcome, IgnoreRequest):
-                self._note_trouble(ask, type(outcome).__name__)
+                self._note_trouble(ask, type(outcome).__name__, isinstance(outcome, Throttled))
             return None
         if is_passing_fault(outcome.status):
-            self._note_trouble(ask, f"HTTP {outcome.status}")
+            self._note_trouble(ask, f"HTTP {outcome.status}", outcome.status == HTTPStatus.TOO_MANY_REQUESTS)
         self._served.update(
             value.partition(b";")[0].decode(errors="replace").strip()
             for name, value in outcome.headers
@@ -151,8 +158,9 @@ class Interceptor:
         )
         return outcome
 
-    def _note_trouble(self, ask: Ask, cause: str) -> None:
-        self.trouble = f"{ask.url.partition('?')[0]} failed ({cause})"
+    def _note_trouble(self, ask: Ask, cause: str, is_throttle: bool) -> None:
+        fault = Throttled if is_throttle and urls.host(ask.url) == self._host else DownloadFailedError
+        self.trouble = fault(f"{ask.url.partition('?')[0]} failed ({cause})")
 
     def _request(self, ask: Ask) -> Request:
         host = urls.host(ask.url)
@@ -185,6 +193,18 @@ class Interceptor:
     def _set_by_scripts(self, header: str) -> list[Any]:
         pairs = [pair.partition("=") for pair in header.split("; ") if pair not in self._served]
         return [{"name": name, "value": value, "path": "/"} for name, _, value in pairs if name and value]
+
+
+async def _turn(host: Host) -> None:
+    """Keep to what the host's 429s have asked for. The downloader's slot keeps its ordinary delay."""
+    while not host.asked_wait(now := monotonic()):
+        if not host.throttle:
+            return
+        if (left := (host.last_start or 0) + host.throttle - now) <= 0:
+            host.last_start = now
+            return
+        await asyncio.sleep(left)
+    raise Throttled
 
 
 def _is_shown(cookie: Cookie, host: str) -> bool:

@@ -46,7 +46,9 @@ class Renderer:
         self._downloads = Downloads(crawler)
         self._patience = crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
 
-    async def render(self, request: Request, response: Response) -> tuple[Response, str | None]:
+    async def render(
+        self, request: Request, response: Response
+    ) -> tuple[Response, DownloadFailedError | None]:
         """The rendered page, and any request of it that failed for now. Raises DownloadFailedError."""
         markup, encoding = decode(response.body, body_of(response).content_type)
         encoding = encoding if encoding in _LABELS else "utf-8"

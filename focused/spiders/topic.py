@@ -6,6 +6,7 @@ import difflib
 import logging
 from collections.abc import AsyncIterator
 from functools import cached_property
+from http import HTTPStatus
 from typing import Any, Self
 
 from scrapy import Request, Spider, signals
@@ -29,7 +30,7 @@ from focused.frontier.frontier import Lease
 from focused.frontier.health import Fault
 from focused.job.job import Job
 from focused.job.result import Result
-from focused.network.faults import RobotsUnreachable, fault_of, retry_after
+from focused.network.faults import RobotsUnreachable, Throttled, fault_of, retry_after
 from focused.records import Refusal
 from focused.spiders.opening import open_job
 from focused.spiders.samples import fetch_sample
@@ -109,7 +110,11 @@ class TopicSpider(Spider):
         lease: Lease = request.meta[LEASE]
         warn_of_meta(self.crawler, request)
         reply = reply_of(request, response)
-        if reply.status in self.job.scrapy.retry_http_codes or 500 <= reply.status < 600:
+        if (
+            reply.status in self.job.scrapy.retry_http_codes
+            or reply.status == HTTPStatus.TOO_MANY_REQUESTS
+            or 500 <= reply.status < 600
+        ):
             wait = retry_after(reply.header("Retry-After").decode("latin-1") or None)
             self.job.fail(lease, Fault.of_status(reply.status, wait), reply)
         elif request.meta.get(ROBOTS) or reply.status not in READABLE:
@@ -138,7 +143,10 @@ class TopicSpider(Spider):
                 if error.cause
                 else Fault("status", f"robots.txt gave HTTP {error.status}")
             )
-            self.job.fail(lease, Fault(fault.kind, fault.detail, wait, robots=True))
+            is_throttle = error.status == HTTPStatus.TOO_MANY_REQUESTS
+            self.job.fail(lease, Fault(fault.kind, fault.detail, wait, robots=True, is_throttle=is_throttle))
+        elif isinstance(error, Throttled):
+            self.job.fail(lease, Fault("status", str(error)[:400], is_throttle=True))
         elif isinstance(error, IgnoreRequest):
             self.job.refuse(lease, Refusal("middleware", str(error)))
         else:

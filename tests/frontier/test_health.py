@@ -136,3 +136,30 @@ def test_a_host_whose_last_good_page_has_broken_still_gives_its_other_pages(stor
     crawl = Crawl(store, [*(f"a/app/{n}" for n in range(broken + 1)), *working])
     crawl.run(lambda page, now: BUSY if now and "app" in page else None)
     assert crawl.done.keys() >= set(working) and len(crawl.given_up) == broken and not crawl.aside
+
+
+def test_a_429_lengthens_the_delay_and_costs_no_link(store):
+    served, refused = [-10.0], []
+
+    def two_seconds_apart(page, now):
+        if now - served[-1] < 2:
+            refused.append(now)
+            return Fault.of_status(429, None)
+        served.append(now)
+        return None
+
+    crawl = Crawl(store, [f"a/{n}" for n in range(200)], delay=0.2).run(two_seconds_apart)
+    assert len(crawl.done) == 200 and len(refused) < 25 and crawl.now < 2 * 400
+
+
+def test_the_delay_recovers_slowly_from_a_429(store):
+    crawl = Crawl(store, [f"a/{n}" for n in range(100)], delay=1)
+    crawl.run(lambda page, now: Fault.of_status(429, 3) if 0.5 < now < 2 else None)
+    times = sorted(crawl.done.values())
+    assert times[3] - times[2] > 1.7 and times[-1] - times[-2] < 1.01
+
+
+def test_a_page_that_alone_answers_429_for_ever_is_given_up_in_the_end(store):
+    crawl = Crawl(store, ["a/0", "a/never", "a/1"])
+    crawl.run(lambda page, now: Fault.of_status(429, None) if page == "a/never" else None)
+    assert list(crawl.given_up) == ["a/never"] and len(crawl.tries["a/never"]) > 4 and not crawl.aside

@@ -8,13 +8,13 @@ import pytest
 
 from focused.config.options import ScrapyOptions
 from focused.frontier.health import Fault
+from focused.job.bans import Ruling
 from focused.job.job import Job
 from focused.job.result import Result
 from focused.records import Link, Page, Reply
 from focused.scope.limits import Scope
 from focused.spidermiddlewares.priority import rank_links
 from focused.spidermiddlewares.relevance import judge_page
-from tests.support import web as servers
 from tests.support.memory_job import SITE, MemoryJob
 from tests.support.pages import on, page, prose
 
@@ -213,6 +213,16 @@ def test_a_recrawl_tries_again_the_last_links_of_a_run_if_they_were_refused():
     assert len(crawl.kept) == 9 and crawl.restart("new").run().kept == texts(crawl.pages)
 
 
+@pytest.mark.parametrize("name", ["403", "404", "firewall", "challenge", "302"])
+def test_the_first_recrawl_of_an_older_job_gets_back_what_a_ban_cost_it(name):
+    crawl = Crawl(articles(10))
+    crawl.job.bans.screen = lambda result: Ruling()
+    assert len(crawl.run(REFUSALS[name], between(5, 99)).kept) == 5
+    crawl.store.notes.drop("may have lost links")
+    assert crawl.restart().run().restart("new").run().kept == texts(crawl.pages)
+    assert crawl.restart("new").run().asked == ["/"]
+
+
 def test_a_real_crawl_outlasts_a_ban_and_a_kill_and_tells_the_user(web, job):
     pages = {f"/{n}": on(n) for n in range(20)}
     pages["/"], log = on("/", list(pages)), job.path / "logs" / "job.log"
@@ -220,9 +230,14 @@ def test_a_real_crawl_outlasts_a_ban_and_a_kill_and_tells_the_user(web, job):
         lambda hit: pages.get(hit.path) if len(site.hits) < 6 else page("拦截", f"编号{hit.start}")
     )
     job.crawl(site.url(), until=lambda: log.exists() and "has banned" in log.read_text(), stop=signal.SIGKILL)
-    job.crawl(FOCUSED_PATIENCE=0.5, LOGSTATS_INTERVAL=0.1, ok=False)
+    web.log.clear()
+    pages |= {f"/{n}": on(n, ["/private"]) for n in range(20)}
+    pages["/robots.txt"] = "User-agent: *\nDisallow: /private"
+    site.pages = lambda hit: pages.get(hit.path) if len(site.hits) > 2 else page("拦截", f"编号{hit.start}")
+    job.crawl(LOGSTATS_INTERVAL=0.1)
     assert "Turned away by: www.uni.test (the page '拦截' at every address)" in job.run.output
     assert "pages/s  turned away by www.uni.test" in job.run.output
-    site.pages = pages | {"/robots.txt": servers.Reply(status=404)}
-    job.crawl()
-    assert len(job.export()) == 21 and {item["title"][:2] for item in job.items} == {"招生"}
+    assert {item["title"][:2] for item in job.items} == {"招生"}
+    assert job.fates() == dict.fromkeys(pages.keys() - {"/robots.txt"}, ("done", "kept")) | {
+        "/private": ("refused", "robots")
+    }

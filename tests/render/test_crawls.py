@@ -204,6 +204,16 @@ def test_a_crash_or_a_failed_request_costs_a_retry_and_a_hang_costs_the_renderin
     assert len(browser.pids) == 2 and browser.has_ended()
 
 
+def test_a_429_to_a_pages_own_request_holds_the_host_and_costs_the_page_no_try(web, job):
+    slow_down = Reply(status=429, headers={"Retry-After": 3})
+    site = web.serve({"/home": app_page(APP), "/api/home": in_turn(slow_down, data("home"))})
+    job.crawl(site.url("/home"), FOCUSED_RENDER="auto", RETRY_TIMES=0)
+
+    assert prose("home") in job.kept["/home"]["text"]
+    refused, again = site.hits[1:3]
+    assert refused.status == 429 and again.start - refused.end >= 2.9
+
+
 def test_a_login_serves_its_own_scripts_only_and_stays_out_of_the_page(web, job):
     secret = "0123456789abcdef0123"
     (job.root / "cookies.txt").write_text(f"www.uni.test\tFALSE\t/\tFALSE\t0\ttoken\t{secret}\n")
