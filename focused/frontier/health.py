@@ -30,8 +30,8 @@ _LONGEST_ASIDE = 3600.0
 _TRIAL_CANDIDATES = 1000
 _MOST_THROTTLES = 8  # of one link, while its host answers at other addresses
 _SHORTEST_THROTTLE, _LONGEST_THROTTLE = 0.25, 60.0
-_THROTTLE_HALF_LIFE = 30.0  # seconds of answers
-_FASTEST_RECOVERY = 0.9  # for each answer
+_THROTTLE_HALF_LIFE = 60.0  # seconds of answers
+_FASTEST_RECOVERY = 0.95  # for each answer
 _NEGLIGIBLE_THROTTLE = 0.05
 
 UNREACHED = ("dns", "connect")
