@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import threading
+import time
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from http import HTTPStatus
 from pathlib import Path
 from typing import Any
@@ -19,6 +20,7 @@ from focused.web import fields, state
 from focused.web.fields import Fields, Refused
 
 _LISTED, _MOST_LISTED = 20, 200
+_LONGEST_ENDING = 20.0  # seconds; a crawl that has stopped still holds its job while it finishes the index
 
 # The job's own lock would make the second of two quick marks take the first for a crawl.
 _turns: dict[Path, threading.Lock] = defaultdict(threading.Lock)
@@ -28,13 +30,11 @@ _turns: dict[Path, threading.Lock] = defaultdict(threading.Lock)
 def at_rest(folder: JobFolder, store: Store) -> Iterator[Tuner | None]:
     """Holds the job, or gives None if it is running."""
     with _turns[folder.path], ExitStack() as stack:
-        tuner = None
-        if not (state.now(folder, store).alive or (folder.shared and folder.running)):
-            try:
+        tuner, deadline = None, time.monotonic() + _LONGEST_ENDING
+        while not tuner and time.monotonic() < deadline and not _is_alive(folder, store):
+            with suppress(Running):  # Each try waits a moment.
                 stack.enter_context(folder.held())
                 tuner = Tuner(folder, store)
-            except Running:
-                pass
         if tuner:
             tuner.catch_up()
         yield tuner
@@ -54,6 +54,10 @@ def rescore(folder: JobFolder, store: Store, body: Mapping[str, Any]) -> dict[st
         if tuner is None:
             raise Refused("the job is running; stop it first", HTTPStatus.CONFLICT)
         return _effect(tuner.rescore(*change))
+
+
+def _is_alive(folder: JobFolder, store: Store) -> bool:
+    return state.now(folder, store).alive or (folder.shared and folder.running)
 
 
 def _effect(effect: Effect) -> dict[str, Any]:

@@ -112,7 +112,7 @@ def test_a_crawl_is_started_watched_paused_marked_searched_explained_and_exporte
     expect(page).to_have_title("招生 · focused")
 
     press(page, "Pages", "link")
-    expect(page.locator(".entry").first).to_contain_text("校园简讯")
+    expect(page.locator(".entry").first).to_contain_text("招生录取公告")  # A mark raises no relevance.
     items = [json.loads(line) for line in download(page, "Download JSON Lines").splitlines()]
     assert {HOSTILE, "校园简讯"} <= {item["title"] for item in items}
     assert len(items) == console.job("招生")["kept"]
@@ -126,9 +126,7 @@ def test_a_crawl_is_started_watched_paused_marked_searched_explained_and_exporte
     expect(page.get_by_label("Guide words")).to_have_value("招生: 3\n录取: 2\n报考: 1")
     page.get_by_label("Threshold").fill("0.25")
     press(page, "Change threshold")
-    expect(page.locator(".notice")).to_have_text(
-        "To be carried out when the job next starts: Change threshold"
-    )
+    console.until("招生", threshold=0.25, pending=[], alive=False)
     press(page, "Start again")
     expect(badge).to_have_text("Running")
     console.until("招生", threshold=0.25)

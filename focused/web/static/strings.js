@@ -243,7 +243,10 @@ export const STRINGS = {
 
   // Steering
   "words.change": ["The queue is ranked afresh.", "修改后队列将重新排序。"],
-  "threshold.change": ["Pages already fetched keep their verdicts.", "已抓取页面的结果不变。"],
+  "threshold.change": [
+    "While the job runs, pages already fetched keep their verdicts.",
+    "任务运行期间，已抓取页面的结果不变。",
+  ],
   moreSeeds: ["More seeds", "更多种子网址"],
   "moreSeeds.hint": [
     "One address a line. They are fetched first. Without a scheme, https is assumed.",
