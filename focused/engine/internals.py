@@ -159,7 +159,7 @@ def configure_slot(crawler: Crawler, host: str, site: Site) -> None:
     if stated.items() <= before.items():
         return
     downloader.per_slot_settings[host] = before | stated
-    if slot := downloader.slots.get(host):  # made for a sample
+    if slot := downloader.slots.get(host):
         for name, value in stated.items():
             setattr(slot, name, value)
 

@@ -22,7 +22,9 @@ def before_last_run(store: Store) -> int:
 
 def has_same_words(earlier: Stored | None, page: Page) -> bool:
     """Whether the page differs from its stored version in counters and white space at most."""
-    return earlier is not None and earlier.outcome != GONE and _words(earlier.page) == _words(page)
+    if earlier is None or earlier.outcome == GONE or earlier.page.noindex != page.noindex:
+        return False
+    return _words(earlier.page) == _words(page)
 
 
 def _words(page: Page) -> str:

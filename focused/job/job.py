@@ -320,7 +320,7 @@ class Job:
         # It is done already if the database took the last try at this commit, but could not say so.
         if entry and entry.state == State.QUEUED and not ruling.second_look:
             kept = self._committer.record(entry, result, tries)
-            if self.options.media and result.page:
+            if self.options.media and result.page and not result.page.noindex:
                 media = record_media(self.store, self.model.topic, self.options, entry, result.page)
                 kept += [self._history.replaced(None, each) for each in media]
             self.model.strategy.upkeep(self.frontier)

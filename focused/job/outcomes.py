@@ -87,7 +87,7 @@ def unwanted(page: Page, options: Options) -> Refusal | None:
 def stays(earlier: Stored | None, page: Page, options: Options) -> bool:
     """A list that was kept before pages had kinds stays as it was, whatever it lists now."""
     is_old_item = earlier is not None and earlier.outcome == KEPT and earlier.page.kind is None
-    return is_old_item and page.kind == LIST and unwanted(page, options) is not None
+    return is_old_item and page.kind == LIST and not page.noindex and unwanted(page, options) is not None
 
 
 def dated(store: Store, entry: Entry, page: Page) -> Page:

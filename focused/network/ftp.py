@@ -21,7 +21,7 @@ from scrapy.exceptions import (
 )
 from scrapy.http import Headers, Response
 
-from focused.engine.context import Refused, host_of, refuse, too_large
+from focused.engine.context import Refused, host_of, is_file_request, refuse, too_large
 from focused.engine.internals import responsetypes, urlparse_cached
 from focused.engine.meta import ROBOTS
 from focused.network import listing
@@ -91,6 +91,7 @@ class _Visit:
         self._port, self._url = parts.port or ftplib.FTP_PORT, request.url.partition("#")[0].partition("?")[0]
         self._path = unquote_to_bytes(parts.path) or b"/"
         self._limit, self._timeout, self._is_robots = limit, timeout, bool(request.meta.get(ROBOTS))
+        self._refuses_media = not (self._is_robots or is_file_request(request))
         # ftplib opens passive connections to the control connection's peer, whatever address PASV names.
         self._ftp = ftplib.FTP(source_address=local_address, encoding=_WIRE)
         self._data: socket.socket | None = None
@@ -188,7 +189,7 @@ class _Visit:
                 if (
                     not pieces
                     and command.startswith("RETR")
-                    and not self._is_robots
+                    and self._refuses_media
                     and starts_like_media(piece)
                 ):
                     raise Refused(Refusal("media", "by its first bytes"))

@@ -31,7 +31,9 @@ def tag(content, name="robots"):
 def test_a_crawl_obeys_tags_and_headers_except_on_the_users_own_site(web, job):
     pages = {
         "/list": on("list", ["/behind"], head=tag("noindex")),
-        "/named": on("named", head=tag("noindex", "campusbot")),
+        "/named": on(
+            "named", head=tag("noindex", "campusbot"), extra='<img src="/a.jpg" alt="招生录取现场">'
+        ),
         "/other": on("other", head=tag("none", "otherbot")),
         "/file": Reply(pdf(prose("file")), headers={"X-Robots-Tag": "noindex"}),
         "/end": Reply(on("end", ["/hidden"]), headers={"X-Robots-Tag": "campusbot: nofollow"}),
@@ -45,7 +47,12 @@ def test_a_crawl_obeys_tags_and_headers_except_on_the_users_own_site(web, job):
         "own.uni.test",
     )
     topic = f'{TOPIC}[sites."own.uni.test"]\nrobots_tags = false'
-    settings = {"USER_AGENT": "campusbot/1.0", "FOCUSED_TUNNEL": 0, "FOCUSED_MIRROR": "kept"}
+    settings = {
+        "USER_AGENT": "campusbot/1.0",
+        "FOCUSED_TUNNEL": 0,
+        "FOCUSED_MIRROR": "kept",
+        "FOCUSED_MEDIA": "image",
+    }
     job.crawl(site.url(), own.url("/mine"), topic=topic, **settings)
     assert set(job.kept) == {"/behind", "/other", "/end", "/fleeting", "/moved", "/mine", "/linked"}
     assert {job.fates()[path] for path in ("/list", "/named", "/file")} == {("done", "noindex")}
