@@ -46,6 +46,7 @@ TOPIC_COMPONENTS: dict[str, dict[str, Any]] = {
     "DOWNLOADER_MIDDLEWARES": {
         f"{_OURS}.replay.ReplayMiddleware": 10,
         f"{_OURS}.server.ServerMiddleware": 65,
+        f"{_OURS}.pictures.PictureMiddleware": 130,
         f"{_OURS}.search.SubmissionMiddleware": 150,
         f"{_OURS}.login.LoginMiddleware": 560,  # It reads answers, so they must be unpacked first.
     }
@@ -62,6 +63,7 @@ TOPIC_COMPONENTS: dict[str, dict[str, Any]] = {
         "focused.spidermiddlewares.deltafetch.DeltaFetchMiddleware": 90,
         "focused.spidermiddlewares.commit.CommitMiddleware": 100,
         "focused.spidermiddlewares.search.SearchFormMiddleware": 548,  # Its links are to be ranked.
+        "focused.spidermiddlewares.ocr.OcrMiddleware": 560,
     }
     | dict.fromkeys(
         f"scrapy.spidermiddlewares.{name}"
@@ -116,6 +118,8 @@ TOPIC_DEFAULTS: dict[str, Any] = {
     "FEED_EXPORT_ENCODING": "utf-8",
     # Scrapy starts this many tasks for every response, and a page gives one item.
     "CONCURRENT_ITEMS": 1,
+    # Past Scrapy's 5 MB, nothing would be fetched while one large file is being read.
+    "SCRAPER_SLOT_MAX_ACTIVE_SIZE": 128 * 1024**2,
     # Both would run any Python that they are sent.
     "TELNETCONSOLE_ENABLED": False,
     "REMOTE_CONTROL_ENABLED": False,

@@ -34,11 +34,11 @@ class PageItem(TypedDict):
     change: str
     attachments: list[dict[str, str]] | None
     parent: str | None
+    scanned: bool | None
 
 
 def item_of(stored: Stored) -> PageItem:
     page = stored.page
-    is_listed = page.kind or page.attachments  # An earlier release did not list them.
     return PageItem(
         url=page.url,
         title=page.title,
@@ -57,9 +57,10 @@ def item_of(stored: Stored) -> PageItem:
         markdown=page.markdown or None,
         change=stored.change,
         attachments=[{"url": url, "name": name} for url, name in attached.listed(page)]
-        if is_listed
+        if page.kind
         else None,
         parent=page.parent,
+        scanned=page.scanned if page.kind else None,
     )
 
 

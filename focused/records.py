@@ -25,7 +25,7 @@ class Via(StrEnum):
     REDIRECT = "redirect"  # by status, by meta refresh, or by a script that runs at once
     SCRIPT = "script"  # read out of a handler, a drop-down or a style sheet
     SITEMAP = "sitemap"  # a sitemap or feed that robots.txt, an index or a page names
-    MEDIA = "media"  # an image, sound or video, which is never downloaded
+    MEDIA = "media"  # an image, sound or video, which is downloaded only for OCR
 
 
 class Region(StrEnum):
@@ -108,6 +108,8 @@ class Page:
     attachments: str = ""  # of a notice, one a line: the address, a tab, and the name
     parent: str | None = None  # of an attachment: its notice's address
     own: dict[str, Any] = field(default_factory=dict, hash=False)  # its title and date, before it inherits
+    scanned: bool = False  # its content is pictures
+    ocr: str = ""  # once those have been read, a digest of them, so that a recrawl need not read them again
     # Worked out once, perhaps in another process. A changed copy of the page starts without them.
     _link_keys: tuple[int, ...] = field(default=(), init=False, repr=False, compare=False)
     _prints: Prints | None = field(default=None, init=False, repr=False, compare=False)

@@ -7,6 +7,7 @@ import ipaddress
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from importlib.util import find_spec
 from typing import Any, TypeVar
 
 from focused import values
@@ -48,6 +49,12 @@ def store_address(value: Any) -> str:
     return str(value)
 
 
+def _ocr(value: Any) -> bool:
+    if values.flag(value) and not (find_spec("rapidocr") and find_spec("onnxruntime")):
+        raise ValueError("OCR needs the extra ocr: pip install '/path/to/focused[ocr]'")
+    return values.flag(value)
+
+
 def _hosts(value: Any) -> str | dict[str, Any]:
     is_table = isinstance(value, Mapping) or str(value).lstrip().startswith("{")
     return values.table(value) if is_table else str(value)
@@ -84,6 +91,7 @@ class Options:
 
     extractors: tuple[Any, ...] = option((), values.many(lambda path_or_class: path_or_class))
     media: tuple[str, ...] = option((), values.many(values.choice("image", "audio", "video")))
+    ocr: bool = option(False, _ocr)
 
     archive: str = option("kept", values.choice("kept", "all", "none"))
     archive_size: int = option(1024**3, values.size)

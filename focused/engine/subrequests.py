@@ -17,6 +17,7 @@ from focused.archive.fields import without_credentials
 from focused.engine.meta import SUBREQUEST
 
 BROWSER = "browser"  # the owner of the requests that a rendered page makes
+OCR = "ocr"  # and of those for pictures of text
 
 
 class Delivered(IgnoreRequest):

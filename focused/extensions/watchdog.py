@@ -68,7 +68,8 @@ class Watchdog(JobComponent):
     def _look(self) -> None:
         now = self._looked = time.monotonic()
         held, stage = frozenset(requests_in_progress(self._crawler)), self._stage()
-        if held != self._held or not (held or stage):
+        is_in_ocr = self._job.frontier.parked and not self._job.frontier.leases  # which has its own limit
+        if held != self._held or not (held or stage) or is_in_ocr:
             self._held, self._moved, self._patience = held, now, self._limit
             return
         delay = max((lease.host.delay for lease in self._job.frontier.leases), default=0.0)

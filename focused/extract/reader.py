@@ -18,6 +18,7 @@ from focused.extract.documents import DocumentExtractor
 from focused.extract.feeds import FeedExtractor
 from focused.extract.filenames import filename
 from focused.extract.html import HtmlExtractor
+from focused.extract.pictures import is_only_pictures
 from focused.extract.plain import PlainExtractor, written_links
 from focused.records import ATTACHMENT, Body, Link, Page
 from focused.text import markdown
@@ -77,7 +78,8 @@ def finish(page: Page, body: Body) -> Page:
     page = replace(page, **words, language=language, filename=name and clean(name), links=links)  # type: ignore[arg-type]
     if is_file:
         return replace(page, kind=ATTACHMENT, markdown=page.markdown or markdown.paragraphs(page.text))
-    return replace(page, attachments=files) if (files := attached.listing(page)) else page
+    files, scanned = attached.listing(page), is_only_pictures(page)
+    return replace(page, attachments=files, scanned=scanned) if files or scanned else page
 
 
 def _is_attachment(page: Page, body: Body) -> bool:

@@ -51,6 +51,7 @@ class Frontier:
         self.hosts, self.strategy, self.clock = hosts, strategy, clock
         self.pools, self._stays_up = Pools(hosts, connections), stays_up
         self.leases: set[Lease] = set()
+        self.parked: set[Lease] = set()
         self._links, self._visits = store.links, store.visits
         self._leased: set[int] = set()
         self._bounds: dict[str, Bound] = {}
@@ -136,6 +137,22 @@ class Frontier:
             if entry.visited:
                 self.revisits[entry.host] += 1
 
+    def park(self, lease: Lease) -> None:
+        """Its answer will take long to read. The link stays taken, but its connection is free for others."""
+        self.leases.remove(lease)
+        self.parked.add(lease)
+        self.pools.leave(lease, used=True)
+        lease.host.active, lease.host.parked = lease.host.active - 1, lease.host.parked + 1
+        if lease.host.rests:
+            lease.host.last_start = self.clock()
+        self._tighten(lease.host)
+
+    def unpark(self, lease: Lease) -> None:
+        if lease in self.parked:
+            self.parked.remove(lease)
+            self.leases.add(lease)
+            lease.host.active, lease.host.parked = lease.host.active + 1, lease.host.parked - 1
+
     def retry(self, entry: Entry, seconds: float, rule: str, detail: str) -> None:
         self._links.move([entry.key], State.WAITING, rule, detail)
         self._retries.add(Retry(self.clock() + seconds, entry.key, entry.host))
@@ -165,7 +182,7 @@ class Frontier:
 
     def pending(self) -> bool:
         """Whether there is anything left to wait for."""
-        return bool(self.leases) or self._has_work()
+        return bool(self.leases or self.parked) or self._has_work()
 
     def _has_work(self) -> bool:
         hosts = chain((lease.host.name for lease in self.leases), self._bounds, self._retries.hosts())
@@ -245,7 +262,7 @@ class Frontier:
         if host.probe:
             key, self._bounds[host.name] = None, (-math.inf, 0)
         else:
-            head = self._links.head_of(host.name, host.active + 1)
+            head = self._links.head_of(host.name, host.active + host.parked + 1)
             best = next((link for link in head if link[0] not in self._leased), None)
             if best is None:
                 self._bounds.pop(host.name, None)

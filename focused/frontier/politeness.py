@@ -20,6 +20,7 @@ class Host:
     delay: float
     rests: bool = False  # the delay is the site's or the user's word, so it runs from the end of each fetch
     active: int = 0
+    parked: int = 0  # leases that have their answer, and hold no connection
     last_start: float | None = None
     not_before: float = 0.0
     waiting_for: str = ""  # what set `not_before`

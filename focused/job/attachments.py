@@ -10,7 +10,7 @@ from focused.job import inheritance, rescoring
 from focused.job.history import History
 from focused.job.parts import Parts
 from focused.records import Page, Region, Step, Via
-from focused.store.links import Entry
+from focused.store.links import Entry, State
 from focused.store.pages import KEPT, Stored
 
 
@@ -19,7 +19,7 @@ class Attachments:
 
     def __init__(self, parts: Parts, history: History) -> None:
         self._store, self._history = parts.store, history
-        self._admission, self._paths = parts.admission, parts.paths
+        self._admission, self._paths, self._frontier = parts.admission, parts.paths, parts.frontier
 
     def note(self, entry: Entry, page: Page) -> Page:
         """Before a page is stored. A notice gains the links that turned out to be files when fetched."""
@@ -56,12 +56,21 @@ class Attachments:
         files = attached.listed(notice.page)
         return [kept for url, name in files if (kept := self._tie(urls.key(url), notice, name))]
 
+    def _refetch_scan(self, key: int) -> None:
+        """Nothing may have promised that it was worth OCR, before this notice did."""
+        link = self._store.links.get(key)
+        if link and link.state == State.DONE and link.detail.startswith("scanned: pictures"):
+            self._frontier.requeue([(key, link.host, link.priority)])
+
     def _tie(self, key: int, notice: Stored, name: str) -> Stored | None:
         store = self._store
         *_, key = chain = inheritance.redirect_chain(store, key)
+        is_new = not store.attachments.has(key, notice.key)
         for each in chain:
             store.attachments.add(each, notice.key, name)
         old = store.pages.get(key)
+        if old is None and is_new and notice.outcome == KEPT and self._admission.options.ocr:
+            self._refetch_scan(key)
         if old is None or not attached.is_attachment(old.page):
             return None
         parent = store.pages.get(urls.key(old.page.parent)) if old.page.parent else None

@@ -31,6 +31,7 @@ from focused.job.media import record_media
 from focused.job.model import Model
 from focused.job.outlinks import Outlinks
 from focused.job.parts import Parts
+from focused.job.pictures import Pictures
 from focused.job.reconcile import Reconciler
 from focused.job.result import Found, Result
 from focused.job.run import Run
@@ -90,6 +91,7 @@ class Job:
         self._faults = Faults(parts, self.health, self._scheme_fallback, self._recrawl)
         self.bans = Bans(parts)
         self._control = Control(parts, plan, stated, self._add_seeds)
+        self.pictures = Pictures(parts, self.quotas)
         self._saved = time.monotonic()
         # A job that ran dry gets a fresh chance when it is resumed.
         self._next_outlook = store.tallies().get("fetched", 0) + outlook.FEWEST_FETCHES
@@ -224,6 +226,14 @@ class Job:
         with self.run.guard():
             self.frontier.put_back(lease)
 
+    def park(self, lease: Lease) -> None:
+        with self.run.guard():
+            self.frontier.park(lease)
+
+    def abandon(self, lease: Lease) -> None:
+        """The crawl stops before this answer is read, so its link stays queued."""
+        self._release(lease)
+
     def add_sitemaps(self, host: str, addresses: list[str]) -> None:
         near = [each.entry for each in self.frontier.leases if each.entry and each.host.name == host]
         if near and addresses:
@@ -288,6 +298,7 @@ class Job:
             or 0 < self.scrapy.concurrent_requests <= in_flight
         ):
             return False
+        in_flight += len(self.frontier.parked)
         if (reason := self.quotas.spent()) and not in_flight and self.frontier.pending():
             self.run.stop(reason)
         return not self.quotas.spent(in_flight) and not self.quotas.bandwidth_wait(self.frontier.clock())
@@ -308,7 +319,9 @@ class Job:
         self.refuse(lease, twin.refusal)
 
     def _is_booked(self, lease: Lease) -> bool:
-        others = (other.host.name for other in self.frontier.leases if other is not lease)
+        others = (
+            other.host.name for other in self.frontier.leases | self.frontier.parked if other is not lease
+        )
         return self.quotas.is_booked(lease.host.name, others)
 
     def _record(self, result: Result, ruling: Ruling, tries: int, spent: list[Trouble]) -> list[Stored]:

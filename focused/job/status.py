@@ -97,6 +97,8 @@ class Watch:
             return f"waiting {seconds:.0f} s to keep to FOCUSED_BANDWIDTH"
         for name, (seconds, reason) in waits.items():
             return f"{name} waits {max(seconds, 0):.0f} s for {reason or 'its turn'}"
+        if job.frontier.parked:
+            return f"waiting for OCR, with {len(job.frontier.parked)} to read"
         due = job.store.visits.next_due() if job.plan.recrawl == "continuous" else None
         return f"the next revisit is due in {max(due - time.time(), 0):.0f} s" if due else ""
 

@@ -26,7 +26,8 @@ from yarl import URL
 
 from focused.engine.context import host_of, is_file_request, options_of, refuse, too_large
 from focused.engine.internals import has_receivers, responsetypes
-from focused.engine.meta import ROBOTS
+from focused.engine.meta import ROBOTS, SUBREQUEST
+from focused.engine.subrequests import OCR
 from focused.network import tls
 from focused.network.faults import CertificateError
 from focused.network.lenient_parser import Head
@@ -168,7 +169,8 @@ class HttpHandler(Handler):
         if limit and has_body and not is_robots and (head.length or 0) > limit:
             raise refuse(self.crawler, request, too_large(limit))
         stated = (headers.get(b"Content-Type") or b"").lower()
-        may_be_media = stated.startswith(_MEDIA_TYPES) and head.status == 200 and not is_robots
+        is_wanted = is_robots or request.meta.get(SUBREQUEST) == OCR
+        may_be_media = stated.startswith(_MEDIA_TYPES) and head.status == 200 and not is_wanted
         may_be_media = may_be_media and not is_file_request(request)
         while chunk := await reply.content.readany():
             chunks.append(chunk)

@@ -28,7 +28,7 @@ class Journal(Queries):
         """
         rows = self._db.rows(
             "SELECT outcome FROM journal WHERE id > (SELECT max(id) FROM journal) - ? "
-            "AND status > 0 AND outcome NOT IN ('unchanged', 'kind') ORDER BY id DESC LIMIT ?",
+            "AND status > 0 AND outcome NOT IN ('unchanged', 'kind', 'picture') ORDER BY id DESC LIMIT ?",
             *(_ROWS_FOR_AN_ANSWER * count, count),
         )
         return [outcome for (outcome,) in rows]

@@ -9,6 +9,7 @@ command -v initdb >/dev/null || ls /usr/lib/postgresql/*/bin/initdb >/dev/null 2
     missing="$missing postgresql"
 command -v pgbouncer >/dev/null || [ -x /usr/sbin/pgbouncer ] || missing="$missing pgbouncer"
 command -v bsdtar >/dev/null || missing="$missing libarchive-tools"
+ls /usr/share/fonts/*/*/wqy-microhei.ttc >/dev/null 2>&1 || missing="$missing fonts-wqy-microhei"
 [ -n "$missing" ] || exit 0
 
 if ! command -v apt-get >/dev/null; then

@@ -1,0 +1,1 @@
+"""Reads scanned files, and articles that are only pictures, beside the crawl."""
