@@ -41,6 +41,11 @@ SUITE: dict[str, dict[str, Any]] = {
     },
 }
 
+ADDED_FORMATS = {
+    "parquet": "focused.export.parquet.ParquetExporter",
+    "atom": "focused.export.atom.AtomExporter",
+}
+
 # For the topic spider, whose frontier does the work of the components that are turned off.
 TOPIC_COMPONENTS: dict[str, dict[str, Any]] = {
     "DOWNLOADER_MIDDLEWARES": {
@@ -81,6 +86,7 @@ TOPIC_COMPONENTS: dict[str, dict[str, Any]] = {
         "focused.extensions.progress.Progress": 500,
         "focused.extensions.records.Records": 510,  # after Progress, which notes how the run ended
         "focused.extensions.watchdog.Watchdog": 480,
+        "focused.extensions.notify.Notify": 495,  # before Progress, whose summary repeats its failures
         "focused.extensions.indexing.Indexing": 490,
         "scrapy.extensions.logstats.LogStats": None,
         "scrapy.extensions.spiderstate.SpiderState": None,
@@ -90,7 +96,8 @@ TOPIC_COMPONENTS: dict[str, dict[str, Any]] = {
         "https": "focused.network.http.HttpHandler",
         "ftp": "focused.network.ftp.FtpHandler",
     },
-    "FEED_EXPORTERS": {"csv": "focused.items.SpreadsheetExporter", "xml": "focused.items.XmlExporter"},
+    "FEED_EXPORTERS": {"csv": "focused.items.SpreadsheetExporter", "xml": "focused.items.XmlExporter"}
+    | ADDED_FORMATS,
 }
 
 TOPIC_DEFAULTS: dict[str, Any] = {

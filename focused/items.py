@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import codecs
 import json
+from collections.abc import Mapping
 from typing import Any, TypedDict
 
 from scrapy.exporters import CsvItemExporter, XmlItemExporter
@@ -64,20 +65,32 @@ def item_of(stored: Stored) -> PageItem:
     )
 
 
+def with_field_columns(item: Any) -> Any:
+    """FEED_EXPORT_FIELDS may give one of a schema's fields a column of its own, as `fields.headline`."""
+    if isinstance(item, dict) and isinstance(item.get("fields"), dict):
+        return item | {f"fields.{name}": value for name, value in item["fields"].items()}
+    return item
+
+
 class SpreadsheetExporter(CsvItemExporter):
     """CSV that Excel opens as UTF-8, and in which crawled text cannot be taken for a formula."""
 
     def __init__(self, file: Any, **options: Any) -> None:
         is_utf8 = codecs.lookup(options.get("encoding") or "utf-8").name == "utf-8"
+        self._lacks_header = not (file.seekable() and file.tell())
         if is_utf8 and file.seekable() and file.tell() == 0:
             file.write(codecs.BOM_UTF8)
         super().__init__(file, **options)
 
     def export_item(self, item: Any) -> None:
-        """FEED_EXPORT_FIELDS may give one of a schema's fields a column of its own, as `fields.headline`."""
-        if self.fields_to_export and isinstance(item, dict) and isinstance(item.get("fields"), dict):
-            item = item | {f"fields.{name}": value for name, value in item["fields"].items()}
-        super().export_item(item)
+        self._lacks_header = False
+        super().export_item(with_field_columns(item) if self.fields_to_export else item)
+
+    def finish_exporting(self) -> None:
+        if self._lacks_header and self.include_headers_line:
+            names = self.fields_to_export or list(PageItem.__annotations__)
+            self.csv_writer.writerow(names.values() if isinstance(names, Mapping) else names)
+        super().finish_exporting()
 
     def serialize_field(self, field: Any, name: str, value: Any) -> Any:
         if isinstance(value, dict) or (

@@ -89,3 +89,6 @@ NEWSPIDER_MODULE = "focused.spiders"
 # Seconds between checkpoints, and between visits to a list page when recrawling.
 # FOCUSED_CHECKPOINT_INTERVAL = 3600
 # FOCUSED_REVISIT = 86400
+
+# Apprise addresses that get a digest of each recrawl's changes, such as "${DIGEST_ADDRESS}".
+# FOCUSED_NOTIFY = []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from focused.errors import InputError
 from focused.items import PageItem, item_of
 from focused.job.folder import JobFolder
 from focused.reports import explain
+from focused.reports.changes import changes
 from focused.search import Results, search
 from focused.store.pages import KEPT
 
@@ -33,6 +35,11 @@ class Job:
     def search(self, query: str, **options: Any) -> Results:
         """Takes `site`, `type`, `after`, `before`, `limit` and `offset`."""
         return search([self._folder], query, **options)
+
+    def changes(self, since: str | date | None = None) -> Iterator[dict[str, Any]]:
+        """What is new, changed or gone: in the last run, or since an age, a date or a time."""
+        with self._folder.open_store() as store:
+            yield from changes(store, since)
 
     def explain(self, url: str) -> explain.Explanation:
         """What became of an address, and why."""

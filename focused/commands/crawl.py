@@ -24,7 +24,7 @@ from scrapy.settings import BaseSettings
 from scrapy.utils.project import inside_project
 from twisted.internet.defer import Deferred
 
-from focused.addon import Addon, on_terminal
+from focused.addon import ADDED_FORMATS, Addon, on_terminal
 from focused.command import fail
 from focused.errors import InputError
 
@@ -50,8 +50,10 @@ class Command(crawl.Command):
             parser.epilog = _ARGUMENTS
 
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
-        super().process_options(args, opts)
         assert self.settings is not None
+        if args[:1] == [_TOPIC]:  # Scrapy checks the ending of -O before any add-on has run.
+            self.settings["FEED_EXPORTERS"].update(ADDED_FORMATS, "default")
+        super().process_options(args, opts)
         if not inside_project():  # Scrapy does not heed `requires_project` in an entry point.
             if args[:1] != [_TOPIC]:
                 raise UsageError(

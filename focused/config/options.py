@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from typing import Any, TypeVar
 
 from focused import values
-from focused.config import proxies
+from focused.config import proxies, secrets
 from focused.config.access import Search
 from focused.config.sites import Sites, render_mode
 from focused.errors import InputError
@@ -105,6 +105,8 @@ class Options:
     fill_connections: bool = option(False, values.flag)
     patience: float = option(600.0, values.duration)
     revisit: float = option(86400.0, values.duration)
+
+    notify: tuple[str, ...] = option((), secrets.addresses)
 
     jobs: str = option("jobs", str)
     store: str | None = option(None, store_address)

@@ -5,6 +5,7 @@ No error raised here repeats what was written, since a user may have written the
 
 from __future__ import annotations
 
+import json
 import os
 import re
 from collections.abc import Mapping
@@ -43,6 +44,25 @@ def _value(named: re.Match[str]) -> str:
     return value
 
 
+def addresses(value: Any) -> tuple[str, ...]:
+    """Addresses that are secrets as a whole, or variables that hold them."""
+    written = value
+    if isinstance(value, str):
+        written = json.loads(value) if value.startswith("[") else [value]
+    if not isinstance(written, list | tuple):
+        raise ValueError("expected an address, or a list of them")
+    return tuple(each for text in written for each in split_addresses(template(text)))
+
+
+def split_addresses(text: str) -> list[str]:
+    """One address may hold commas and spaces, as in its list of recipients."""
+    return [each for part in _NEXT_ADDRESS.split(text) if (each := part.strip().strip(",，"))]
+
+
+_NEXT_ADDRESS = re.compile(r"[\s,，](?=[A-Za-z][\w+.-]*://|\$\{)")
+_NOTIFY = "FOCUSED_NOTIFY"
+_STRING = r"""\"{3}[\s\S]*?\"{3}|'{3}[\s\S]*?'{3}|"(?:\\.|[^"\\\n])*"|'[^'\n]*\'"""
+_NOTIFY_IN_FILE = re.compile(rf"""({_NOTIFY}["']?\s*=\s*)({_STRING}|\[(?:{_STRING}|#.*\n|[^]"'#])*+\])""")
 _PASSWORD = re.compile(r"(://[^:/@]*):[^/]*(?=@)|(?<=[?&])password=[^&]*&?")
 _SECRET_NAME = re.compile("pass|secret|token|key|auth|cookie|credential", re.IGNORECASE)
 _SECRET_IN_ADDRESS = re.compile(r"(?<=://)[^/\s]*@|(?<=password=)[^&\s]+")
@@ -64,6 +84,7 @@ def without_secrets(value: Any) -> Any:
         return [without_secrets(each) for each in value]
     if not isinstance(value, str):
         return value
+    value = _NOTIFY_IN_FILE.sub(_without_addresses, value)
     value = _SECRET_IN_ADDRESS.sub(lambda match: "***@" if match[0].endswith("@") else "***", value)
     return re.sub(
         r"""([\w-]+)(["']?\s*[=:]\s*)("(?:\\.|[^"\\\n])*"|'[^'\n]*')""",
@@ -72,6 +93,16 @@ def without_secrets(value: Any) -> Any:
     )
 
 
+def _without_addresses(setting: re.Match[str]) -> str:
+    return f'{setting[1]}"{BLANKED}"' if _holds_more_than_variables(setting[2]) else setting[0]
+
+
+def _holds_more_than_variables(value: Any) -> bool:
+    return bool(re.search(r"\w", VARIABLE.sub("", str(value or ""))))
+
+
 def _is_secret(name: str, value: Any) -> bool:
+    if name == _NOTIFY:
+        return _holds_more_than_variables(value)
     is_switch = str(value).lower() in ("true", "false", "none", "") or str(value).startswith("scrapy.")
     return bool(_SECRET_NAME.search(name)) and not is_switch

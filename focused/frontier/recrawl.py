@@ -8,6 +8,8 @@ import time
 from focused.config.options import Options
 from focused.config.sites import Site
 from focused.frontier.frontier import Frontier
+from focused.frontier.lists import Lists
+from focused.records import Page
 from focused.store import Store
 from focused.store.links import Entry, State
 
@@ -34,6 +36,7 @@ class Recrawl:
     def __init__(self, store: Store, frontier: Frontier, options: Options) -> None:
         self._store, self._frontier, self._options = store, frontier, options
         self._continuous = False
+        self._lists = Lists(store, options)
         self._resumed_at: int | None = None  # how many revisits were left of a round of `new`
         self._failed: list[tuple[float, int]] = []  # A link that was never fetched has no visit to fall due.
 
@@ -49,13 +52,17 @@ class Recrawl:
             self._reschedule()
             if mode in ("due", "continuous"):
                 count = self.queue_due()
+            elif mode == "new":
+                count = sum(map(self._queue, self._lists.first_pages()))
             else:
                 batches = self._store.visits.batches()
-                count = sum(
-                    self._queue([each.key for each in batch if mode == "all" or each.leads_on])
-                    for batch in batches
-                )
+                count = sum(self._queue([each.key for each in batch]) for batch in batches)
             return count + self._queue([link.key for link in self._store.links.aside(State.FAILED)])
+
+    def follow_list(self, entry: Entry, page: Page) -> None:
+        """In a round of `new`, a page has been fetched again."""
+        if keys := self._lists.next_pages(entry, page):
+            self._queue(keys)
 
     def end(self) -> None:
         self._store.notes.write(_ROUND, None)

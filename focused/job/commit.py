@@ -8,6 +8,7 @@ from dataclasses import replace
 from focused import urls
 from focused.frontier import recrawl
 from focused.frontier.cookie_redirects import CookieRedirects
+from focused.frontier.lists import LIST_SHARE
 from focused.frontier.mirrors import Mirrors
 from focused.job import inheritance, outcomes, reconcile
 from focused.job.attachments import Attachments
@@ -30,7 +31,6 @@ REDIRECT, UNCHANGED, NO_TEXT = "redirect", "unchanged", "no-text"
 
 _MOVED = (301, 308)
 _GONE = (404, 410)
-_LIST_SHARE = 0.3  # of anchors to other text
 _LIST_LINKS = 3
 
 
@@ -209,7 +209,7 @@ class Committer:
 
 def _leads_on(entry: Entry, page: Page, fresh: list[Entry]) -> bool:
     """Whether new links may be expected here, unlike on an article with its neighbours and attachments."""
-    if entry.depth == 0 or (bool(page.links) and len(page.listed) >= _LIST_SHARE * len(page.text)):
+    if entry.depth == 0 or (bool(page.links) and len(page.listed) >= LIST_SHARE * len(page.text)):
         return True
     pages = [link for link in fresh if urls.suffix(link.url) not in urls.ATTACHMENT_SUFFIXES]
     return len(pages) >= _LIST_LINKS or any(urls.shape(link.url) != urls.shape(entry.url) for link in pages)

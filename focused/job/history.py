@@ -8,11 +8,13 @@ from dataclasses import replace
 from focused.records import Page
 from focused.store import Store
 from focused.store.changes import Change
+from focused.store.notes import SIGN_OF_LIFE
 from focused.store.pages import CHANGED, GONE, KEPT, NEW, Stored
 from focused.text.counters import without_counters
 
 _RUN_NOTE = "changes before the run"
-_SIGN_OF_LIFE = 3.0  # seconds since a worker last published its status
+_LEFT_NOTE = "a worker left"
+_LEAVING = 1.0  # seconds for which a worker that has left may still publish its status
 
 
 def before_last_run(store: Store) -> int:
@@ -38,9 +40,14 @@ class History:
 
     def begin_run(self) -> None:
         """A worker that joins others is part of their run."""
-        store = self._store
-        if not store.shared or time.time() - store.notes.read("status", {}).get("time", 0) > _SIGN_OF_LIFE:
-            store.notes.write(_RUN_NOTE, store.changes.last_id())
+        notes = self._store.notes
+        seen, left = notes.read("status", {}).get("time", 0), notes.read(_LEFT_NOTE, 0)
+        if not self._store.shared or seen < max(time.time() - SIGN_OF_LIFE, left + _LEAVING):
+            notes.write(_RUN_NOTE, self._store.changes.last_id())
+
+    def end_run(self) -> None:
+        if self._store.shared:
+            self._store.notes.write(_LEFT_NOTE, time.time())
 
     def replaced(self, earlier: Stored | None, stored: Stored) -> Stored:
         """`stored` has been saved in the place of `earlier`. Returns it with its change."""

@@ -10,6 +10,7 @@ from focused.config.options import Options, ScrapyOptions
 from focused.config.plan import Plan
 from focused.config.seeds import Seed
 from focused.frontier.admission import Admission
+from focused.frontier.backlog import has_backlog, review_backlog
 from focused.frontier.frontier import Frontier, Lease
 from focused.frontier.health import Fault, Health, Trouble
 from focused.frontier.mirrors import Mirrors, Twin
@@ -108,6 +109,7 @@ class Job:
                 self._history.begin_run()
                 self._add_seeds(seeds := all_seeds(self.store, self.plan))
                 self._reconciler.review_all(seeds, self.plan.recrawl)
+                review_backlog(self.store, self.frontier, self.plan.recrawl)
                 if self.plan.recrawl and (count := self._recrawl.begin(self.plan.recrawl)) is not None:
                     self.run.notify(
                         f"recrawl={self.plan.recrawl}: {count:,} addresses will be fetched again."
@@ -269,6 +271,7 @@ class Job:
                 if self._cluster:
                     self._cluster.leave()
                 self.model.save()
+                self._history.end_run()
                 if reason == FINISHED:
                     self._recrawl.end()
                 elif reason != "shutdown":
@@ -278,7 +281,7 @@ class Job:
 
     def note_ending(self, reason: str) -> None:
         state = "failed" if self.run.failure else FINISHED if reason == FINISHED else "stopped"
-        links_left = state != FINISHED or self.store.links.any_left()
+        links_left = state != FINISHED or self.store.links.any_left() or has_backlog(self.store)
         self.folder.note_state(state=state, reason=self.run.failure or reason, resumable=links_left)
 
     def _has_run_dry(self) -> bool:
@@ -333,6 +336,8 @@ class Job:
         # It is done already if the database took the last try at this commit, but could not say so.
         if entry and entry.state == State.QUEUED and not ruling.second_look:
             kept = self._committer.record(entry, result, tries)
+            if self.plan.recrawl == "new" and entry.visited and result.page:
+                self._recrawl.follow_list(entry, result.page)
             if self.options.media and result.page and not result.page.noindex:
                 media = record_media(self.store, self.model.topic, self.options, entry, result.page)
                 kept += [self._history.replaced(None, each) for each in media]

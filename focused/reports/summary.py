@@ -7,11 +7,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from focused.errors import printable
+from focused.job.history import before_last_run
 from focused.job.job import Job
 from focused.job.outcomes import KIND
 from focused.job.outlook import DOUBTFUL, DRY, outlook_of
 from focused.job.status import queued
 from focused.records import LIST
+from focused.reports.changes import counted
 from focused.reports.fields import failing_fields
 from focused.reports.wording import RULES, by_rule
 from focused.scope.since import TOO_OLD
@@ -63,6 +65,9 @@ def _lines(job: Job, reason: str) -> Iterator[str]:
         )
     harvest = f" ({min(1, kept / fetched):.0%})" if fetched else ""
     yield f"Fetched {fetched:,}, kept {kept:,}{harvest}, queued {left:,}."
+    if job.plan.recrawl:
+        changes = counted(job.store.changes.counts(before_last_run(job.store)))
+        yield f"{changes}: scrapy changes {path}" if changes else "Nothing is new, changed or gone."
     dropped, stopped = by_rule(tallies, State.DONE), by_rule(tallies, State.REFUSED, State.HELD)
     del dropped["kept"], dropped["redirect"]
     for label, counts in (

@@ -46,6 +46,7 @@ RULES = {
     "too-large": "too large",
     "media": "images, sound or video",
     "tunnel": "behind too many dropped pages",
+    "backlog": "left by the first crawl for a run without recrawl=new",
     "trap": "in a trap",
     "dns": "with an unknown host name",
     "connect": "with no connection",

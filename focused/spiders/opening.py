@@ -18,6 +18,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.settings import SETTINGS_PRIORITIES, BaseSettings, default_settings
 
 from focused import values
+from focused.addon import ADDED_FORMATS
 from focused.config.access import with_cookies_in
 from focused.config.options import PREFIX, BadSetting, Options, ScrapyOptions
 from focused.config.plan import Plan, read_plan
@@ -28,6 +29,7 @@ from focused.engine.ignored import ignored_settings
 from focused.engine.internals import downloader_middlewares, referrer_policy
 from focused.engine.reading import reading_of
 from focused.errors import InputError
+from focused.export.parquet import require_pyarrow
 from focused.job.folder import JobFolder
 from focused.job.folder.mounts import network_warning
 from focused.job.folder.writers import open_writers
@@ -196,7 +198,12 @@ def _check_seeds(plan: Plan, scope: Scope, limits: list[Limit]) -> None:
 
 def _check_feeds(settings: BaseSettings) -> None:
     """Scrapy would find out only at the first item, and crawl on."""
-    for uri in map(str, settings.getdict("FEEDS")):
+    for name, feed in settings.getdict("FEEDS").items():
+        uri, kind = str(name), feed.get("format") or Path(name).suffix.removeprefix(".")
+        if kind == "parquet":
+            require_pyarrow()
+        if kind in ADDED_FORMATS and not feed.get("overwrite") and Path(uri).is_file():
+            raise InputError(f"nothing can be added to a file in the format {kind}; use -O", uri)
         if len(urlsplit(uri).scheme) <= 1 and "%(" not in uri:
             path = Path(uri).absolute()
             nearest = next(each for each in (path, *path.parents) if os.path.lexists(each))

@@ -198,8 +198,7 @@ class Links(Queries):
             *(position, position + span, count),
         )
         end = rows[-1][0] if len(rows) == count and rows else position + span
-        last = self._db.value("SELECT max(id) FROM links") or 0
-        return [Queued._make(row[1:]) for row in rows], end if end < last else 0
+        return [Queued._make(row[1:]) for row in rows], end if end < self.last_id() else 0
 
     def place(self, entry: Entry) -> int:
         """Where a queued link stands in the whole queue, from 1."""
@@ -227,6 +226,27 @@ class Links(Queries):
             sql = f"SELECT host, count(*) FROM links WHERE {state} AND visited = 1 GROUP BY host"
             counts.update(dict(self._db.rows(sql)))
         return counts
+
+    def last_id(self) -> int:
+        """Links are numbered in the order found."""
+        return self._db.value("SELECT max(id) FROM links") or 0
+
+    def found_after(self, number: int, keys: Iterable[int]) -> set[int]:
+        among, listed = self._db.among(keys)
+        sql = f"SELECT key FROM links WHERE key {among} AND id + 0 > ? AND state != {State.REFUSED.value}"
+        return {key for (key,) in self._db.rows(sql, listed, number)}
+
+    def unfetched(self, after: int, last: int, below: float, count: int) -> list[tuple[int, int]]:
+        """Number and key of queued links that have never been fetched, with a priority below `below`."""
+        return self._db.rows(
+            "SELECT id, key FROM links WHERE id > ? AND id <= ? AND state + 0 = 0 AND visited = 0 "
+            "AND priority + 0 < ? ORDER BY id LIMIT ?",
+            *(after, last, below, count),
+        )
+
+    def sources_of_kept(self) -> set[int]:
+        sql = "SELECT DISTINCT source FROM links WHERE rule = 'kept' AND source IS NOT NULL"
+        return {key for (key,) in self._db.rows(sql)}
 
     def any_left(self) -> bool:
         """Whether a link is queued or waiting."""

@@ -7,6 +7,8 @@ from typing import Any
 
 from focused.store.database import Database
 
+SIGN_OF_LIFE = 3.0  # seconds since a worker last published its status
+
 _OBEYED = "obeyed"
 
 

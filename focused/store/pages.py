@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
+import heapq
 import json
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -135,6 +136,12 @@ class Pages(Queries):
         """By key, of all pages with these outcomes."""
         sql = "SELECT key, relevance FROM pages WHERE outcome = ?"
         return {key: relevance for outcome in outcomes for key, relevance in self._db.stream(sql, outcome)}
+
+    def all_ranked(self, with_kept: bool) -> Iterator[Stored]:
+        """The dropped pages, or all, the most relevant first. The index orders each outcome."""
+        outcomes = [outcome for (outcome,) in self._db.rows("SELECT DISTINCT outcome FROM pages")]
+        streams = [self.ranked(outcome) for outcome in outcomes if with_kept or outcome != KEPT]
+        return heapq.merge(*streams, key=lambda stored: (-stored.verdict.relevance, stored.serial))
 
     def best(self, count: int, outcome: str = KEPT) -> list[Stored]:
         sql = f"{_SELECT} WHERE outcome = ? ORDER BY pages.relevance DESC, serial LIMIT ?"

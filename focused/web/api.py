@@ -14,11 +14,15 @@ from typing import Any, TypeVar
 
 from aiohttp import web
 
+from focused import values
 from focused.config.plan import RECRAWLS
+from focused.export.atom import feed_of
+from focused.export.selection import PAGES, Selection
 from focused.job.folder import JobFolder
 from focused.ranking import STRATEGIES
+from focused.reports.changes import read_when
 from focused.store import Store
-from focused.web import download, fields, form, listings, orders, overview, searching, state, tuning
+from focused.web import changes, download, fields, form, listings, orders, overview, searching, state, tuning
 from focused.web.fields import Fields, Refused
 from focused.web.guard import SESSION, Guard
 from focused.web.history import History
@@ -57,6 +61,10 @@ class Api:
             get("/api/jobs/{job}/pages", self.pages),
             get("/api/jobs/{job}/page", self.page),
             get("/api/jobs/{job}/export", self.export),
+            get("/api/jobs/{job}/changes", self.changes),
+            get("/api/jobs/{job}/change", self.change),
+            get("/api/jobs/{job}/versions", self.versions),
+            get("/api/jobs/{job}/feed", self.feed),
             get("/api/search", self.search),
             web.post(SESSION, self.session),
         ]
@@ -120,8 +128,32 @@ class Api:
         return answer(await self._ask(request, lambda _, store: listings.page(store, address)))
 
     async def export(self, request: web.Request) -> web.StreamResponse:
-        kind = Fields(request.query, ("format",)).get("format", fields.one_of(download.FORMATS), "jsonl")
-        return await download.send(request, request.match_info["job"], self._folder(request), kind)
+        given = Fields(request.query, ("format", "pages", "since", "min_relevance"))
+        kind = download.FORMATS[given.get("format", fields.one_of(download.FORMATS), "jsonl")]
+        selection = Selection(
+            given.get("pages", fields.one_of(PAGES), PAGES[0]),
+            given.get("since", values.day, ""),
+            given.get("min_relevance", values.number(0, 1), 0.0),
+        )
+        return await download.send(request, request.match_info["job"], self._folder(request), kind, selection)
+
+    async def changes(self, request: web.Request) -> web.Response:
+        given, limit, offset = _paged(request, ("since",))
+        since = given.get("since", read_when, None)
+        return answer(await self._ask(request, lambda _, store: changes.listing(store, since, limit, offset)))
+
+    async def change(self, request: web.Request) -> web.Response:
+        number = Fields(request.query, ("id",)).need("id", fields.whole(1, 2**53))
+        return answer(await self._ask(request, lambda _, store: changes.detail(store, number)))
+
+    async def versions(self, request: web.Request) -> web.Response:
+        address = Fields(request.query, ("url",)).need("url", fields.text)
+        return answer(await self._ask(request, lambda _, store: changes.versions(store, address)))
+
+    async def feed(self, request: web.Request) -> web.Response:
+        limit = Fields(request.query, ("limit",)).get("limit", fields.whole(1, _MOST), _MOST)
+        body = await self._ask(request, partial(feed_of, limit=limit))
+        return web.Response(body=body, content_type=download.ATOM, charset="utf-8")
 
     async def search(self, request: web.Request) -> web.Response:
         given, limit, offset = _paged(request, ("q", "job", *searching.FILTERS))

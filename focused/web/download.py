@@ -7,29 +7,57 @@ import contextlib
 import io
 from collections.abc import Generator
 from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from aiohttp import web
 from scrapy.exporters import JsonLinesItemExporter
 
-from focused.items import PageItem, SpreadsheetExporter, item_of
+from focused.export.atom import AtomExporter
+from focused.export.markdown import ZippedMarkdownExporter
+from focused.export.parquet import ParquetExporter
+from focused.export.selection import Selection
+from focused.items import SpreadsheetExporter
 from focused.job.folder import JobFolder
 
-FORMATS = {"jsonl": "application/jsonl", "csv": "text/csv"}
+ATOM = "application/atom+xml"
 
 _PIECE = 256 * 1024
 # Excel holds 32,767 UTF-16 units in a cell, and spills the rest into rows of their own.
 _CELL_BYTES = 2 * 32_000
 
 
-async def send(request: web.Request, name: str, folder: JobFolder, kind: str) -> web.StreamResponse:
+class _FittedSpreadsheetExporter(SpreadsheetExporter):
+    def serialize_field(self, field: Any, name: str, value: Any) -> Any:
+        cell = super().serialize_field(field, name, value)
+        return _cut(cell) if isinstance(cell, str) else cell
+
+
+class Format(NamedTuple):
+    exporter: type
+    ending: str
+    content_type: str
+
+
+FORMATS = {
+    "jsonl": Format(JsonLinesItemExporter, "jsonl", "application/jsonl; charset=utf-8"),
+    "csv": Format(_FittedSpreadsheetExporter, "csv", "text/csv; charset=utf-8"),
+    "parquet": Format(ParquetExporter, "parquet", "application/vnd.apache.parquet"),
+    "atom": Format(AtomExporter, "atom", f"{ATOM}; charset=utf-8"),
+    "markdown": Format(ZippedMarkdownExporter, "zip", "application/zip"),
+}
+
+
+async def send(
+    request: web.Request, name: str, folder: JobFolder, kind: Format, selection: Selection
+) -> web.StreamResponse:
     response = web.StreamResponse(
         headers={
-            "Content-Type": f"{FORMATS[kind]}; charset=utf-8",
-            "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}.{kind}",
+            "Content-Type": kind.content_type,
+            "Content-Disposition": f"attachment; filename*=UTF-8''{quote(name, safe='')}.{kind.ending}",
         }
     )
-    pieces, loop = _pieces(folder, kind), asyncio.get_running_loop()
+    pieces, loop = _pieces(folder, kind, selection), asyncio.get_running_loop()
     thread = ThreadPoolExecutor(1)  # The store's connection must stay in one thread from start to end.
     try:
         piece = await loop.run_in_executor(thread, next, pieces, None)  # A failure can still be answered.
@@ -44,23 +72,32 @@ async def send(request: web.Request, name: str, folder: JobFolder, kind: str) ->
     return response
 
 
-def _pieces(folder: JobFolder, kind: str) -> Generator[bytes]:
-    buffer = io.BytesIO()
-    exporter = (SpreadsheetExporter if kind == "csv" else JsonLinesItemExporter)(buffer, encoding="utf-8")
-    with folder.open_store() as store:
-        exporter.start_exporting()
-        for item in map(item_of, store.pages.ranked()):
-            exporter.export_item(_fitted(item) if kind == "csv" else item)
-            if buffer.tell() >= _PIECE:
-                yield buffer.getvalue()
-                buffer.seek(0)
-                buffer.truncate()
-        exporter.finish_exporting()
-    yield buffer.getvalue()
+class _Outgoing(io.BytesIO):
+    """Holds what has not been sent. Parquet and zip files note positions, so it counts what has."""
+
+    sent = 0
+
+    def take(self) -> bytes:
+        piece = self.getvalue()
+        self.sent += len(piece)
+        super().seek(0)
+        self.truncate()
+        return piece
+
+    def tell(self) -> int:
+        return self.sent + super().tell()
+
+    def seek(self, offset: int, whence: int = 0) -> int:
+        raise io.UnsupportedOperation("what has been sent cannot be changed")
 
 
-def _fitted(item: PageItem) -> dict[str, object]:
-    return {name: _cut(value) if isinstance(value, str) else value for name, value in item.items()}
+def _pieces(folder: JobFolder, kind: Format, selection: Selection) -> Generator[bytes]:
+    file = _Outgoing()
+    with contextlib.closing(selection.export(folder, kind.exporter, file, encoding="utf-8")) as pages:
+        for _ in pages:
+            if file.tell() - file.sent >= _PIECE:
+                yield file.take()
+    yield file.take()
 
 
 def _cut(text: str) -> str:

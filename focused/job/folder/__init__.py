@@ -17,6 +17,7 @@ from focused.config.secrets import without_password, without_secrets
 from focused.errors import InputError
 from focused.files import replacing
 from focused.store import Store, StoreError
+from focused.store.notes import SIGN_OF_LIFE
 
 if TYPE_CHECKING:  # The indexer opens folders too, and has no use for the dictionary that a plan loads.
     from focused.config.plan import Plan
@@ -26,7 +27,6 @@ RUNNING = "running"
 LOCAL_STORE = "job.db"
 
 _SHARED = "shared.json"
-_SIGN_OF_LIFE = 3.0  # seconds since a worker last published its status
 _LOCK_WAIT = 1.0  # another process may hold the lock for a moment, only to see whether the job runs
 
 
@@ -116,7 +116,7 @@ class JobFolder:
 
     def _has_workers(self) -> bool:
         with suppress(InputError, StoreError), self.open_store() as store:
-            return time.time() - store.notes.read("status", {}).get("time", 0) < _SIGN_OF_LIFE
+            return time.time() - store.notes.read("status", {}).get("time", 0) < SIGN_OF_LIFE
         return False
 
     def open_store(self) -> Store:
