@@ -52,6 +52,7 @@ TOPIC_COMPONENTS: dict[str, dict[str, Any]] = {
         f"{_OURS}.replay.ReplayMiddleware": 10,
         f"{_OURS}.server.ServerMiddleware": 65,
         f"{_OURS}.pictures.PictureMiddleware": 130,
+        f"{_OURS}.scripts.ScriptsMiddleware": 140,  # It reads answers before rendering does.
         f"{_OURS}.search.SubmissionMiddleware": 150,
         f"{_OURS}.login.LoginMiddleware": 560,  # It reads answers, so they must be unpacked first.
     }
@@ -69,6 +70,7 @@ TOPIC_COMPONENTS: dict[str, dict[str, Any]] = {
         "focused.spidermiddlewares.commit.CommitMiddleware": 100,
         "focused.spidermiddlewares.search.SearchFormMiddleware": 548,  # Its links are to be ranked.
         "focused.spidermiddlewares.ocr.OcrMiddleware": 560,
+        "focused.spidermiddlewares.lists.ListMiddleware": 570,
     }
     | dict.fromkeys(
         f"scrapy.spidermiddlewares.{name}"

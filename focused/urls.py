@@ -13,7 +13,7 @@ from collections.abc import Callable
 from functools import cache, lru_cache
 from hashlib import blake2b
 from typing import Any
-from urllib.parse import quote_from_bytes, unquote_to_bytes
+from urllib.parse import quote, quote_from_bytes, unquote_to_bytes
 
 from ada_url import join_url, normalize_url
 
@@ -44,6 +44,7 @@ _HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _ESCAPE = re.compile(r"%[0-9A-Fa-f]{2}")
 _MEANINGFUL = b"%/?#&=+;"  # escaped, each of these means something else than when bare
+_ROUTE_MARKS = "%/?#&=+;:@!$'()*,[]"
 _IDENTIFIER = re.compile(
     r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=[a-f]{0,15}\d)[0-9a-f]{16,}"
     r"|(?:%[0-9a-f]{2})+|\d+",
@@ -83,8 +84,15 @@ def key(url: str) -> int:
         # The sort is stable and by name, since the order of one name's values can matter.
         pairs = filter(None, query.replace("+", " ").split("&"))
         query = "&".join(sorted(pairs, key=lambda pair: pair.partition("=")[0]))
-    spelling = f"{place}?{query}" if query else place
+    spelling = (f"{place}?{query}" if query else place) + (route(url) if "#" in url else "")
     return int.from_bytes(blake2b(spelling.encode(), digest_size=8).digest(), signed=True)
+
+
+def route(href: str) -> str:
+    """The fragment by which an application names a view, such as `#/notice/3`, or "". `resolve` drops it."""
+    fragment = href.partition("#")[2].strip()
+    is_route = fragment.startswith(("/", "!")) and fragment.strip("/!")
+    return f"#{quote(fragment, safe=_ROUTE_MARKS, errors='replace')}" if is_route else ""
 
 
 def host(url: str) -> str:

@@ -84,6 +84,7 @@ class Options:
     region_addresses: str | None = option(None, str)
 
     proxy: str | None = option(None, proxies.address)
+    scripts: bool = option(True, values.flag)
     render: str = option("never", render_mode)
     browser: str | None = option(None, str)
     mobile: bool = option(False, values.flag)
@@ -122,6 +123,9 @@ class Options:
         """Whether any site's search form is to be sent."""
         stated = (self.sites.stated(domain).search for domain in self.sites)
         return self.find_forms or any(isinstance(search, Search) for search in stated)
+
+    def render_mode(self, host: str) -> str:
+        return self.sites.policy(host).render or self.render
 
     @classmethod
     def from_settings(cls, settings: Mapping[Any, Any]) -> Options:

@@ -39,7 +39,12 @@ class Seed:
     @classmethod
     def from_stored(cls, stored: str) -> Seed:
         bare = stored.startswith("//")
-        return cls(f"https:{stored}", urls.resolve(f"http:{stored}")) if bare else cls(stored)
+        fallback = urls.resolve(f"http:{stored}") if bare else None
+        return cls(f"https:{stored}", fallback and fallback + urls.route(stored)) if bare else cls(stored)
+
+    def without_route(self) -> Seed:
+        """Without a browser, all the views of an application are one page."""
+        return Seed(self.url.partition("#")[0], self.fallback and self.fallback.partition("#")[0])
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,7 +75,9 @@ def parse_seed(written: str) -> Seed:
         raise ValueError("not an address; begin a heading or a note with #")
     if "@" in url.split("/")[2]:
         raise ValueError("a seed may not hold a name or password")
-    return Seed(url, urls.resolve(f"http://{written.removeprefix('//')}") if bare else None)
+    route = urls.route(written)
+    fallback = urls.resolve(f"http://{written.removeprefix('//')}") if bare else None
+    return Seed(url + route, fallback and fallback + route)
 
 
 def read_seeds(path: Path) -> Seeds:

@@ -48,6 +48,7 @@ class Site(Rules, Access):
     robots_tags: bool = option(True, values.flag)
     verify_tls: bool = option(True, values.flag)
     proxy: str | None = option(None, proxies.address)
+    scripts: bool | None = option(None, values.flag)
     render: str | None = option(None, render_mode)
     mobile: bool | None = option(None, values.flag)
 

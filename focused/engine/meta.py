@@ -9,6 +9,7 @@ ROBOTS = "focused_robots"  # marks a request for robots.txt
 SUBREQUEST = "focused_subrequest"  # names the middleware that waits for the answer
 FOREIGN = "focused_foreign"  # marks a subrequest that goes to another site, and so without a login
 JAR = "focused_jar"  # the cookies that a request is sent with, and that its answer adds to
+SCRIPTED = "focused_scripted"  # what was found by running the page's scripts
 CHALLENGE = "focused_challenge"  # the HTTP challenge that a request answers
 CHOSEN_PROXY = "focused_proxy"  # marks a request whose proxy is our choice, not its spider's
 ADDRESSES = "focused_addresses"  # the IP addresses that passed the limits, to which the request is pinned

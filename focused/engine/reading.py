@@ -64,6 +64,10 @@ class Reading:
             raise Unreadable(outcome.reason, outcome.detail)
         return outcome
 
+    def amend(self, request: Request, response: Response, page: Page) -> None:
+        """Give this page from now on, as it holds more than the body shows."""
+        self._done[request] = response.body, with_robots_tags(self._crawler, request, response, page)
+
     async def page_or_blank(self, response: Response) -> Page:
         assert response.request
         try:
@@ -74,7 +78,10 @@ class Reading:
     async def _read(self, response: Response) -> Page:
         if b"Refresh" in response.headers and not response.body.strip():
             return Page(response.url)
-        body = body_of(response)
+        return await self.read(body_of(response))
+
+    async def read(self, body: Body) -> Page:
+        """Raises Unreadable."""
         extractor, rules = self._reader.choose(body), _reading_rules(body, self._sites)
         if type(extractor) is HtmlExtractor and not rules:
             return await self._workload.read(body)

@@ -17,12 +17,10 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from queue import LifoQueue, SimpleQueue
-from typing import IO, Any, NoReturn
+from typing import IO, Any, Generic, NoReturn, Protocol, TypeVar
 
 from focused.children import pipes_to_parent, receive, send, spawn
 from focused.errors import Unreadable
-from focused.extract.reader import Reader
-from focused.records import Body, Page
 
 KILLED = "killed"  # the reason of an `Unreadable` that says nothing about its body
 
@@ -34,18 +32,27 @@ _GRACE_SECONDS = 5  # after which a worker that nobody stopped stops itself
 _MAX_DETAIL = 200
 _PR_SET_PDEATHSIG = 1
 
+In = TypeVar("In", contravariant=True)
+Out = TypeVar("Out", covariant=True)
 
-class Sandbox:
+
+class Reader(Protocol[In, Out]):
+    def read(self, body: In, /) -> Out: ...
+
+
+class Sandbox(Generic[In, Out]):
     """Runs `reader.read` for up to `workers` bodies at once, each within `seconds` and `megabytes`."""
 
-    def __init__(self, reader: Reader, workers: int = 1, seconds: float = 60, megabytes: int = 1024) -> None:
+    def __init__(
+        self, reader: Reader[In, Out], workers: int = 1, seconds: float = 60, megabytes: int = 1024
+    ) -> None:
         self._threads = ThreadPoolExecutor(workers, "sandbox")
         self._workers = [_Worker(reader, seconds, megabytes) for _ in range(workers)]
         self._idle: LifoQueue[_Worker] = LifoQueue()  # last in, so that a second starts only when needed
         for worker in self._workers:
             self._idle.put(worker)
 
-    async def read(self, body: Body) -> Page:
+    async def read(self, body: In) -> Out:
         """The body's page. Whatever goes wrong in reading it is raised as `Unreadable`."""
         return await asyncio.get_running_loop().run_in_executor(self._threads, self._read, body)
 
@@ -57,7 +64,7 @@ class Sandbox:
         for worker in self._workers:
             worker.discard()
 
-    def _read(self, body: Body) -> Page:
+    def _read(self, body: In) -> Out:
         worker = self._idle.get()
         try:
             for _ in range(_TRIES - 1):
@@ -80,7 +87,7 @@ class _Worker:
         self._closed = False
         self._starting = threading.Lock()
 
-    def read(self, body: Body) -> Page:
+    def read(self, body: object) -> Any:
         if not self._process or self._process.poll() is not None:
             self._start()
         return self._ask(self._seconds, body)
@@ -150,7 +157,7 @@ def serve() -> NoReturn:
     """The worker's life. It answers each message with a result, and whether it should now be replaced."""
     messages, answers = pipes_to_parent()
     pickled, seconds, megabytes = receive(messages)
-    bodies: SimpleQueue[Body] = SimpleQueue()
+    bodies: SimpleQueue[object] = SimpleQueue()
     threading.Thread(target=_listen, args=(messages, bodies), daemon=True).start()
     _die_with_parent()
     try:
@@ -164,7 +171,7 @@ def serve() -> NoReturn:
         send(answers, _attempt(reader, bodies.get(), seconds, megabytes))
 
 
-def _listen(messages: IO[bytes], bodies: SimpleQueue[Body]) -> None:
+def _listen(messages: IO[bytes], bodies: SimpleQueue[object]) -> None:
     """Always reading, so that the end of the pipe, which is the parent's end, is seen at once."""
     try:
         while True:
@@ -173,7 +180,7 @@ def _listen(messages: IO[bytes], bodies: SimpleQueue[Body]) -> None:
         os._exit(0)
 
 
-def _attempt(reader: Reader, body: Body, seconds: float, megabytes: int) -> tuple[Page | Unreadable, bool]:
+def _attempt(reader: Reader, body: object, seconds: float, megabytes: int) -> tuple[object, bool]:
     faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True)  # needs no interpreter lock
     try:
         return reader.read(body), False

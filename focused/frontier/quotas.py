@@ -34,9 +34,9 @@ class Quotas:
                 self._pages[domain] += host.fetched
                 self._bytes[domain] += host.bytes
 
-    def count(self, host: str, size: int, now: float) -> None:
+    def count(self, host: str, size: int, now: float, pages: int = 1) -> None:
         for domain in (_JOB, *self._domains(host)):
-            self._pages[domain] += 1
+            self._pages[domain] += pages
             self._bytes[domain] += size
         if self._options.bandwidth:
             self._paid_until = max(self._paid_until, now) + size / self._options.bandwidth

@@ -136,6 +136,7 @@ class Committer:
             self._credit_source(entry, kept=outcome in outcomes.ON_TOPIC, novel=not repeats)
         leads_on = is_list or page.kind == LIST or _leads_on(entry, page, fresh)
         etag, modified = (_ascii(result.reply.header(name)) for name in ("ETag", "Last-Modified"))
+        etag, modified = ("", "") if result.has_parts else (etag, modified)
         relevance = result.reward().relevance
         digest = before.digest if before and outcome == UNCHANGED else digest  # whatever its counters say
         visit = Visit(entry.key, relevance, int(step), leads_on, template, digest, etag, modified)

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
+from focused import urls
 from focused.config.options import Options, ScrapyOptions
 from focused.config.plan import Plan
 from focused.config.seeds import Seed
@@ -31,6 +32,7 @@ from focused.job.lost_links import requeue_lost
 from focused.job.media import record_media
 from focused.job.model import Model
 from focused.job.outlinks import Outlinks
+from focused.job.page_parts import record_part
 from focused.job.parts import Parts
 from focused.job.pictures import Pictures
 from focused.job.reconcile import Reconciler
@@ -123,7 +125,8 @@ class Job:
                 self.run.begin()
 
     def _add_seeds(self, seeds: Iterable[Seed]) -> None:
-        seeds = list(seeds)
+        renders = self.options.render_mode
+        seeds = [each.without_route() if renders(urls.host(each.url)) == "never" else each for each in seeds]
         addresses = list(dict.fromkeys(seed.url for seed in seeds))
         for url in addresses:
             self.scope.add_seed(url)
@@ -235,6 +238,10 @@ class Job:
     def abandon(self, lease: Lease) -> None:
         """The crawl stops before this answer is read, so its link stays queued."""
         self._release(lease)
+
+    def record_part(self, page: Entry, url: str, outcome: Reply | Refusal) -> None:
+        """Commit the fetch of a script or of data that a page has asked for."""
+        self.run.commit(lambda: record_part(self.store, self._events, page, url, outcome))
 
     def add_sitemaps(self, host: str, addresses: list[str]) -> None:
         near = [each.entry for each in self.frontier.leases if each.entry and each.host.name == host]

@@ -172,7 +172,7 @@ class Tab:
             # Frames and new addresses are links, for the frontier to decide on. No form is submitted.
             if not in_window or ask.method != "GET":
                 return _NO_CONTENT
-            if urls.key(ask.url) != urls.key(self._url):
+            if urls.key(ask.url) != urls.key(self._url.partition("#")[0]):
                 self._target = ask.url
                 return _NO_CONTENT
         return await self._fetch(ask) if self._admits(ask) else None

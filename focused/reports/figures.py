@@ -16,6 +16,7 @@ from focused.job.folder import RUNNING, JobFolder
 from focused.job.folder.writers import ARCHIVES, CRAWL_LOG
 from focused.records import Via
 from focused.reports.fields import failing_fields
+from focused.reports.lists import IncompleteList, incomplete_lists
 from focused.store import Store
 from focused.store.hosts import HostRecord
 from focused.store.links import State
@@ -44,6 +45,7 @@ class Figures:
     archives: list[int]
     log: int
     failing_fields: list[tuple[str, str]] = field(default_factory=list)
+    incomplete_lists: list[IncompleteList] = field(default_factory=list)
 
     @property
     def answers(self) -> list[Tries]:
@@ -68,6 +70,7 @@ def read_figures(folder: JobFolder, store: Store) -> Figures:
             archives=[size for each in archives_in(folder.path / ARCHIVES) if (size := size_of(each.path))],
             log=size_of(folder.path / CRAWL_LOG),
             failing_fields=failing_fields(store),
+            incomplete_lists=incomplete_lists(store),
         )
 
 

@@ -61,7 +61,8 @@ def crawl(figures: Figures) -> Iterator[str]:
         "Pages Kept": kept,
         "Harvest Rate": f"{min(1, kept / fetched) if fetched else 0:.1%}",
     }
-    return (f"{name}: {value}" for name, value in (*facts.items(), *figures.failing_fields))
+    lists = (("Incomplete List", str(each)) for each in figures.incomplete_lists)
+    return (f"{name}: {value}" for name, value in (*facts.items(), *figures.failing_fields, *lists))
 
 
 def processors(figures: Figures) -> Iterator[str]:

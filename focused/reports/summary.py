@@ -11,10 +11,12 @@ from focused.job.history import before_last_run
 from focused.job.job import Job
 from focused.job.outcomes import KIND
 from focused.job.outlook import DOUBTFUL, DRY, outlook_of
+from focused.job.page_parts import PAGE_PART
 from focused.job.status import queued
 from focused.records import LIST
 from focused.reports.changes import counted
 from focused.reports.fields import failing_fields
+from focused.reports.lists import summary_lines
 from focused.reports.wording import RULES, by_rule
 from focused.scope.since import TOO_OLD
 from focused.store.links import State
@@ -69,7 +71,7 @@ def _lines(job: Job, reason: str) -> Iterator[str]:
         changes = counted(job.store.changes.counts(before_last_run(job.store)))
         yield f"{changes}: scrapy changes {path}" if changes else "Nothing is new, changed or gone."
     dropped, stopped = by_rule(tallies, State.DONE), by_rule(tallies, State.REFUSED, State.HELD)
-    del dropped["kept"], dropped["redirect"]
+    del dropped["kept"], dropped["redirect"], dropped[PAGE_PART]
     for label, counts in (
         ("Dropped", dropped),
         ("Not fetched", stopped),
@@ -89,6 +91,7 @@ def _lines(job: Job, reason: str) -> Iterator[str]:
         yield "  Their links were queued again. After a ban, raise DOWNLOAD_DELAY or ask the site."
     yield from job.run.notices
     yield from (f"{name} {trouble}" for name, trouble in failing_fields(job.store))
+    yield from summary_lines(job.store)
     if kept:
         best = [stored for stored in job.store.pages.best(_BEST_READ) if stored.page.kind != LIST]
         yield from ["Best pages:"] if best else []

@@ -20,6 +20,7 @@ RULES = {
     "no-text": "without text",
     "not-found": "saying that they do not exist",
     "gone": "gone since they were kept",
+    "page-part": "scripts and data that pages asked for",
     "status": "with an error status",
     "placeholder": "with a placeholder in place of the stored page",
     "unconfirmed": "with an answer that no other page of the host confirms",

@@ -231,6 +231,23 @@ def test_a_login_serves_its_own_scripts_only_and_stays_out_of_the_page(web, job)
     assert f"凭证token={'*' * len(secret)}。" in job.kept["/home"]["text"]
 
 
+def test_auto_renders_routes_as_pages_and_a_list_that_the_engine_leaves_empty(web, job):
+    views = {"#/": '<a href="#/n/1">招生公告一</a>', "#/n/1": article(1), "#/n/2": article(2)}
+    drawn = """list.innerHTML = '<li><a href="/fo' + 'und">招生公告</a></li>'"""
+    site = web.serve(
+        {
+            "/": app_page(f"app.innerHTML = {json.dumps(views)}[location.hash || '#/']"),
+            "/list": page("招生", prose("list")[:120], extra='<ul id="list"></ul>')
+            + f"<script>if (window.customElements) {{ {drawn} }}</script>",
+            "/found": on("found"),
+        }
+    )
+    job.crawl(site.url(), site.url("/#/n/2"), site.url("/list"), FOCUSED_RENDER="auto")
+    texts = {item["url"].removeprefix(site.origin): item["text"] for item in job.items}
+    assert prose(1) in texts["/#/n/1"] and prose(2) in texts["/#/n/2"] and "/found" in texts
+    assert "hold more" not in job.run.output
+
+
 def test_the_browser_ends_with_a_killed_crawler(web, job, browser):
     site = web.serve({"/home": app_page(APP), "/api/home": Reply(delay=20)})
     settings = {"FOCUSED_RENDER": "auto", "FOCUSED_BROWSER": browser.path}

@@ -22,7 +22,7 @@ _ADDRESS = re.compile(
     rf"https?://\w|\.{{0,2}}/\w|[^?]*\w\.(?:{_PAGES}|{_DOCUMENTS})(?:[?#]|$)", re.IGNORECASE
 )
 _STATIC = re.compile(rf"\w\.(?:s?html?|{_DOCUMENTS})$", re.IGNORECASE)
-_DOCUMENT = re.compile(rf"\w\.(?:{_DOCUMENTS})$", re.IGNORECASE)
+_DOCUMENT = re.compile(rf"(?:\w|^[^?&]+\?.*=)\.(?:{_DOCUMENTS})$", re.IGNORECASE)
 _MENTIONS_DOCUMENT = re.compile(rf"\.(?:{_DOCUMENTS})[\"']")
 _WRITTEN_ANCHOR = re.compile(rf"<a\s[^<>]{{0,300}}?href\s*=\s*{_STRING}[^<>]{{0,500}}+>([^<]{{0,300}})")
 _PLACEHOLDER = re.compile(r"[{}$]")

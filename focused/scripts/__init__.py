@@ -1,0 +1,1 @@
+"""Reaches what a page lists by script, by running its own small scripts without a browser."""

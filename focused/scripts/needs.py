@@ -1,0 +1,265 @@
+"""Whether a page shows that its scripts hold something back. Every page is asked, so this is kept cheap."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from enum import Flag, auto
+from functools import lru_cache
+from itertools import islice
+
+from focused import urls
+from focused.extract.html.scripts import in_handler
+from focused.records import Link, Page, Region, Via
+from focused.scripts import labels, sources
+from focused.scripts.data import date_in_code
+
+MOST_BYTES = 2 * 1024**2
+FEW_WORDS = 80  # characters
+_ARTICLE = 300
+FEW_LINKS = 3
+_MOST_HANDLERS = 400
+_ROWS_TRIED = 30
+_ROW_BYTES = 700
+
+
+class Need(Flag):
+    PAGER = auto()  # a pager without addresses
+    ROWS = auto()  # entries without addresses
+    CONTENT = auto()  # a list or an article that a script fills in
+    MENU = auto()  # a menu in a script file
+    RECORDS = auto()  # entries in a script element that holds XML
+    DATE = auto()  # an article whose date may stand in a script
+
+
+RUN = Need.PAGER | Need.ROWS | Need.CONTENT | Need.MENU  # The others need no engine.
+
+
+@dataclass(frozen=True)
+class Signs:
+    needs: Need
+    code: str = ""  # of its inline scripts
+    files: tuple[str, ...] = ()  # the site's own scripts that it loads
+    pages: int | None = None  # that its pager states
+    has_gap: bool = False  # an empty element that is meant for a list
+
+
+_NO_SIGNS = Signs(Need(0))
+
+
+# A pattern that is run over a whole page begins with fixed characters, which `re` finds ten times as fast.
+# That is why alternatives stand in tuples, and look behind them.
+def _any_of(*patterns: str) -> Callable[[str], bool]:
+    searches = [re.compile(pattern).search for pattern in patterns]
+    return lambda text: any(search(text) for search in searches)
+
+
+_SCRIPT = re.compile(rb"<(?:script|SCRIPT|Script)([^>]*+)>((?:[^<]++|<(?!/(?i:script)))*+)")
+_SOURCE = re.compile(rb"""\bsrc\s*=\s*["']?([^"'\s>]+)""", re.IGNORECASE)
+_HANDLERS = (
+    re.compile(rb"""lick\s*=\s*("[^"]{4,300}"|'[^']{4,300}')"""),
+    re.compile(rb"""cript:(?!void|;)([^"<>]{4,300})"""),
+    re.compile(rb"""data-[\w-]{0,12}(?:id|key|code)=["']?([\w-]{1,64})"""),
+)
+_NO_ENTRY = re.compile(rb"(?i)share|sendto|font|zoom|color|favorite|sethome|dynclicks|tab\b|toggle")
+_HREF = re.compile(rb"""href\s*=\s*["']?(?![\s"'#]|javascript)""", re.IGNORECASE)
+_VALUES = re.compile(rb"""(?<=.)(?:'[^']*'|"[^"]*")|[\w-]*\d[\w-]*""")
+_TITLE = re.compile(rf">[^<>]*?[^\W\d_]{{{labels.SHORTEST_TITLE - 2}}}[^<>]{{2}}")
+_ROW_END = re.compile(r"</(?:a|li|tr|button)>", re.IGNORECASE)
+_COUNT_IN_CODE = re.compile(
+    r"""Page(?:HTML\w*\(\s*(?:["'][^"']*["']\s*,\s*)?|(?:(?<=countPage)|(?<=totalPage)s?|Count)\s*[=:]\s*)"""
+    r"""["']?(\d{1,5})["']?\s*[,;/)}\r\n]"""
+)
+_CALL = r"""\w*(?<!_fun)(?:\.\w+)?\(\s*(?:[\d{"']|\w+\s*,)"""
+_LIST = r"""<(?:ul|tbody|table|ol|dl)\s[^<>]*?\b(?:id=|class=[^<>=]*?list)"""
+_BOX = r"""<div\s[^<>]*?\b(?:id|class)=["']?[^<>="']*?(?:[lL]ist|[nN]ews|\bapp\b|\broot\b)"""
+_WAITING = r"(?:<\w+[^<>]*>)?[^<>]{0,8}(?:加载|[lL]oading)[^<>]{0,12}(?:</\w+>\s*)?"
+
+_calls_pager = _any_of(
+    rf"ag(?<=[pP]ag)(?<![hH]ome[pP]ag)(?<!reloadPag)(?:e|ing|inat){_CALL}",
+    rf"en[yY]e{_CALL}",
+    r"页(?<=[下后一]页)",
+    r"age(?:(?<=[tT]otal[pP]age)s?|(?<=ountPage)|_?[cC]ount)\s*[=:]",
+)
+_shows_pager = _any_of(
+    r"下一?[页頁]",
+    r"后一?页",
+    r"加载更多",
+    r"Page\$(?:\d|Next)",
+    r"""data-page\w*=["']?2""",
+    r"lick\s*=[^<>]{4,300}>\s*(?:\[?2\]?|&gt;|›|»|&raquo;|[nN]ext)\s*<",
+    r"cript:(?!void|;)[^<>]{4,300}>\s*(?:\[?2\]?|&gt;|›|»|&raquo;|[nN]ext)\s*<",
+)
+_awaits_pager = _any_of(r"ag(?<=[pP]ag)(?:e|ing|inat)[^<>]{0,80}>\s*(?:<script></script>\s*)*</div>")
+_asks = _any_of(
+    r"fetch\(",
+    r"""\.(?:ajax\(|getJSON\(|getScript\(|(?:get|post|load)\(\s*[a-zA-Z_"'`](?!unction))""",
+    r"XMLHttpRequest",
+    r"axios",
+)
+_makes_links = _any_of(r"""<a\s[^<>]{0,200}(?:["']\s*\+|\$\{)""", r"""\(["'](?:(?<=Element\(.)a["']|<a\b)""")
+_makes_markup = _any_of(r"\.(?:write(?:ln)?\(|innerHTML|(?:html|append\w*)\([^)]|removeAttr|visibility)")
+_holds_data = _any_of(r"""(?i)(?:title|content|text|body)\\?["']?\s*[:=]\s*\\?["'][^"']{6}|\.pdf\b""")
+_has_gap = _any_of(
+    rf"(?:{_LIST}|{_BOX})[^<>]*+>\s*+(?:<!--[^>]*>\s*)?(?:{_WAITING})?</(?:ul|tbody|table|ol|dl|div)>",
+    r"v-for=",
+    r"ng-repeat=",
+)
+_has_records = _any_of(r"<record[\s>]")
+
+
+def is_article(page: Page) -> bool:
+    return len(page.text) >= (FEW_WORDS if page.published else _ARTICLE) and len(page.listed) < len(page.text)
+
+
+def may_have_date(page: Page) -> bool:
+    return len(page.text) >= FEW_WORDS and len(page.listed) < len(page.text)
+
+
+def is_empty(page: Page) -> bool:
+    return len(page.text) + len(page.listed) < FEW_WORDS
+
+
+def next_link(page: Page, number: int = 1) -> Link | None:
+    """The link to the next page of its list, of which this is page `number` as far as is known."""
+    others = [link for link in page.links if len(link.anchor) <= 12 and link.url != page.url]
+    named = (link for link in others if labels.NEXT.match(link.anchor or link.label))
+    counted = (link for link in others if labels.number_of(link.anchor) == number + 1)
+    return next(named, None) or next(counted, None)
+
+
+def has_pager(page: Page, via: Via) -> bool:
+    """Whether links lead to other pages of the same list."""
+    return any(
+        (
+            link.anchor in ("1", "2")
+            or labels.SURE_NEXT.match(link.anchor)
+            or labels.PREVIOUS.match(link.anchor)
+        )
+        for link in page.links
+        if 0 < len(link.anchor) <= 12 and link.via is via and link.url != page.url
+    )
+
+
+def signs_of(page: Page, data: bytes, is_seed: bool = False) -> Signs:
+    if len(data) > MOST_BYTES or page.nofollow:
+        return _NO_SIGNS
+    encoding, scripts = page.encoding or "utf-8", _SCRIPT.findall(data)
+    if not scripts and not page.listed:
+        return _NO_SIGNS
+    code = b"\n".join([body for _, body in scripts]).decode(encoding, "replace")
+    needs = Need.ROWS if scripts and _has_bare_rows(data, encoding) else Need(0)
+    is_list = bool(needs) or not is_article(page)
+    if _has_records(code):
+        needs |= Need.RECORDS
+    if not page.published and may_have_date(page) and date_in_code(code):
+        needs |= Need.DATE
+    if scripts and _may_load_menu(page, data, is_seed):
+        needs |= Need.MENU
+    signs = Signs(needs, code)
+    if not is_list:  # A long article has pages too.
+        pages = max(map(int, _COUNT_IN_CODE.findall(code)), default=0)
+        if pages > 1 and not has_pager(page, Via.LINK):
+            signs = Signs(needs | Need.PAGER, code, pages=pages)
+    elif not has_pager(page, Via.LINK):
+        markup = _SCRIPT.sub(b"<script>", data).decode(encoding, "replace")
+        signs = replace(signs, files=_files(scripts, page))
+        signs = _with_pager(page, _with_content(page, signs, markup) if scripts else signs, markup)
+    if not signs.needs or any(link.via is Via.REDIRECT for link in page.links):
+        return _NO_SIGNS
+    return replace(signs, files=_files(scripts, page))
+
+
+def _with_pager(page: Page, signs: Signs, markup: str) -> Signs:
+    counts = map(int, _COUNT_IN_CODE.findall(signs.code))
+    pages = labels.stated_pages(markup) or max(counts, default=0) or None
+    if pages is not None:
+        is_paged = pages > 1
+    elif page.listed or Need.ROWS in signs.needs:
+        is_paged = _calls_pager(signs.code) or _shows_pager(markup)
+        is_paged = is_paged or (_names(signs.files, sources.PAGER_FILE) and _awaits_pager(markup))
+    else:
+        is_paged = False
+    return replace(signs, needs=signs.needs | Need.PAGER if is_paged else signs.needs, pages=pages)
+
+
+def _with_content(page: Page, signs: Signs, markup: str) -> Signs:
+    code, is_short = signs.code, len(page.listed) < FEW_WORDS
+    asks, makes_links = _asks(code), _makes_links(code)
+    has_gap = (asks or makes_links or is_short) and _has_gap(markup)
+    if makes_links or (asks and has_gap):
+        is_filled_in = True
+    elif not is_short or any(link.region is Region.CONTENT and _is_file(link) for link in page.links):
+        is_filled_in = False  # a whole list, or a notice that is only a picture or an attachment
+    else:
+        is_filled_in = asks or (has_gap and (bool(signs.files) or _makes_markup(code) or _holds_data(code)))
+        if not is_filled_in and is_empty(page):
+            is_named = not page.published and _names(signs.files, sources.LIST_FILE)
+            is_filled_in = is_named or _makes_markup(code) or _holds_data(code)
+    return replace(signs, needs=signs.needs | Need.CONTENT, has_gap=has_gap) if is_filled_in else signs
+
+
+def _names(files: tuple[str, ...], name: re.Pattern[str]) -> bool:
+    return any(name.search(sources.file_name(url)) for url in files)
+
+
+def _files(scripts: list[tuple[bytes, bytes]], page: Page) -> tuple[str, ...]:
+    hrefs = (found[1].decode("latin-1") for attributes, _ in scripts if (found := _SOURCE.search(attributes)))
+    addresses = (urls.resolve(href, page.url) for href in hrefs)
+    return tuple(url for url in addresses if url and sources.is_own_script(url, urls.host(page.url)))
+
+
+def has_menu(page: Page) -> bool:
+    count, navigation = 0, Region.NAVIGATION
+    for link in page.links:
+        count += link.region is navigation
+        if count >= FEW_LINKS:
+            return True
+    return False
+
+
+def _may_load_menu(page: Page, data: bytes, is_seed: bool) -> bool:
+    """A script that writes a menu stands where the menu belongs, in the body."""
+    with_menu = has_menu(page)
+    if with_menu and not is_seed:
+        return False
+    is_bare = len(page.links) < FEW_LINKS
+    start = 0 if is_bare else max(data.find(b"<body"), data.find(b"<BODY"), 0)
+    files = _files(_SCRIPT.findall(data, start), page)
+    return _names(files, sources.MENU_FILE) if with_menu else bool(files)
+
+
+def _is_file(link: Link) -> bool:
+    return link.via is Via.MEDIA or urls.suffix(link.url) in urls.DOCUMENT_SUFFIXES
+
+
+def _has_bare_rows(data: bytes, encoding: str) -> bool:
+    """Several elements with a title and no address, whose handlers or ids differ only in their values."""
+    for pattern in _HANDLERS:
+        groups: defaultdict[bytes, list[re.Match[bytes]]] = defaultdict(list)
+        for found in islice(pattern.finditer(data), _MOST_HANDLERS):
+            groups[_shape(found[1])].append(found)
+        for shape, group in groups.items():
+            is_varied = b"(this" in shape or len({found[1] for found in group}) > 1
+            if len(group) > 1 and is_varied and not _NO_ENTRY.search(shape):
+                bare = (found for found in group[:_ROWS_TRIED] if _is_bare_row(found, encoding))
+                written = [in_handler(found[1].decode(encoding, "replace")) for found in islice(bare, 2)]
+                if len(written) == 2 and written[0] == written[1]:
+                    return True
+    return False
+
+
+@lru_cache(4096)
+def _shape(code: bytes) -> bytes:
+    return _VALUES.sub(b"", code)
+
+
+def _is_bare_row(found: re.Match[bytes], encoding: str) -> bool:
+    data, end = found.string, found.end()
+    start = data.rfind(b"<", max(0, found.start() - _ROW_BYTES), found.start())
+    if start < 0 or _HREF.search(data, start, data.find(b">", end, end + _ROW_BYTES)):
+        return False
+    row = _ROW_END.split(data[end : end + _ROW_BYTES].decode(encoding, "ignore"), 1)[0]
+    return bool(_TITLE.search(row)) and not _HREF.search(row.encode())

@@ -1,0 +1,80 @@
+"""Which of the files and data that a page asks for are the site's own, and worth a fetch."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from focused import urls
+
+_LIBRARY = re.compile(
+    r"jquery|zepto|bootstrap|\b(?:vue|react|angular|lodash|underscore|require|sea|layer|axios|moment|wow|aos"
+    r"|yii|klass|engine|mustache|handlebars|prototype|mootools|libs?|jslib|vendors?|plugins?|pdf|pdfjs)\b"
+    r"|layui|lay(?:date|page)|element-?ui|amazeui|easyui|swiper|slide|slick|carousel|echarts|polyfill"
+    r"|modernizr|html5|respond|mediaqueries|datepicker|editor|player|video|flash|swfobject|pdfobject|msclass"
+    r"|fancybox|lightbox|scroll|animate|qrcode|base64|md5|crypto|[.-]min\.js|chunk|bundle|\.[0-9a-f]{8,}\.js"
+    r"|\.axd|/dwr/|/system/resource/js/|/_js/",  # the last four are whole platforms' own
+    re.IGNORECASE,
+)
+_COUNTER_OR_ADVERT = re.compile(
+    r"count(?!r|y)|click|visit|page ?view|\bhits?\b|\bstat(?:s|istics?|list|page\w*)?\b"
+    r"|tongji|analy|track|beacon|\bpv\b"
+    r"|\bta-\d|\b(?:ads?|adv\w*|gg|hm|ga|gtag|log)\b|adspace|float|piaochuang|cnzz|share|weather|sitegray"
+    r"|jiucuo|captcha|vote|digg|praise|log-?(?:in|out)|delete|remove|comment|accessib|wza|big5|tw_cn",
+    re.IGNORECASE,
+)
+_PAGE_COUNT = re.compile(
+    r"(?:page|row|record|total|item)_?count|count_?page|[?&]count=|account", re.IGNORECASE
+)
+_UNFINISHED = re.compile(r"\b(?:undefined|NaN)\b|\[object |\{\{|\$\{")
+
+PAGER_FILE = re.compile(r"pag(?:e|ing|inat)|fenye", re.IGNORECASE)
+MENU_FILE = re.compile(r"menu|nav|top|head|left|foot|bottom|daohang", re.IGNORECASE)
+LIST_FILE = re.compile(r"list|data|news|column|channel|detail|article|content|unit", re.IGNORECASE)
+
+
+@lru_cache(8192)
+def is_own_script(url: str, host: str) -> bool:
+    is_near = urls.registrable(urls.host(url)) == urls.registrable(host)
+    path = _path(url).partition("?")[0]
+    return is_near and not _LIBRARY.search(path) and not _counts_or_advertises(path)
+
+
+def is_data(url: str) -> bool:
+    """Whether a request may be for content. In its query, only the name of an action can speak against it."""
+    path, _, query = _path(url).partition("?")
+    actions = re.findall(r"(?:^|&)(?:act(?:ion)?|a|op|do|method|cmd)=([^&]*)", query)
+    return (
+        is_finished(url) and not urls.is_media(url) and not _counts_or_advertises(" ".join([path, *actions]))
+    )
+
+
+def is_finished(href: str) -> bool:
+    """Not put together from a value that the stand-in lacks."""
+    return not _UNFINISHED.search(href)
+
+
+def without_noise(url: str, now: int) -> str:
+    """Without the time or the random number that a script adds against caches."""
+    place, _, query = url.partition("?")
+    noise = re.compile(rf"(?:[^=]*=)?(?:{now}|0\.[0-9]{{8,}})")
+    kept = [pair for pair in query.split("&") if pair and not noise.fullmatch(pair)]
+    return f"{place}?{'&'.join(kept)}" if kept else place
+
+
+def file_name(url: str) -> str:
+    return url.partition("?")[0].rpartition("/")[2]
+
+
+def _counts_or_advertises(path: str) -> bool:
+    # A column may be called anything, such as /tongji/ or /gg/, so only the last name in the path counts.
+    return bool(_COUNTER_OR_ADVERT.search(_PAGE_COUNT.sub("", _last_name(path)).replace("_", " ")))
+
+
+def _last_name(path: str) -> str:
+    names = [name for name in path.split("/") if name and not name.isdigit()]
+    return names[-1] if names else ""
+
+
+def _path(url: str) -> str:
+    return "/" + url.partition("://")[2].partition("/")[2]
