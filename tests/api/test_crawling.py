@@ -37,7 +37,8 @@ def test_a_script_crawls_reads_and_crawls_again_inside_a_running_loop(web):
 
     site.pages["/b"] = on("b")
     assert asyncio.run(cell()).path == job.path
-    assert len(list(focused.open_job(job.path).items())) == 2
+    assert len(list(focused.open_job(job.path).items())) == 2 == len(list(job.changes(since="1d")))
+    assert [(each["url"], each["change"]) for each in job.changes()] == [(site.url("/b"), "new")]
 
 
 def test_bad_input_is_raised_with_its_cause():
