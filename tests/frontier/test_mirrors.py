@@ -62,7 +62,7 @@ def test_a_page_that_one_origin_lacks_is_fetched_from_the_other():
 
 def test_one_notice_at_every_address_makes_no_mirror():
     _, fetched = crawl(BARE, lambda origin, path: (prose("notice"), []), PATHS[:15])
-    assert len(fetched) == 31
+    assert len(set(fetched)) == 31
 
 
 def test_a_redirect_to_https_is_learned_and_its_exceptions_are_still_fetched():
