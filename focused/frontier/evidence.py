@@ -28,6 +28,7 @@ class Seen(NamedTuple):
     mark: str
     is_spent: bool  # it closed its link, which a ban must undo
     is_first: bool  # no page was stored for the link before
+    is_real: bool = False  # a full page that no other address has given so far
     beside: tuple[object, ...] = ()  # the leases then in flight, whose answers may be older than this one
 
 
@@ -116,10 +117,9 @@ class Evidence:
         """The link to retest. Either end of a run may be a link that is really dead."""
         return self.retest[len(self.retest) // 2]
 
-    def note(self, is_last_real: bool) -> dict[str, Any]:
+    def note(self) -> dict[str, Any]:
         """What a restart must know. It is empty for a host that answers as it should."""
-        seen = self.seen[:-1] if is_last_real else self.seen
-        if not (seen or self.retest or self.ban or self.lone):
+        if all(each.is_real for each in self.seen) and not (self.retest or self.ban or self.lone):
             return {}
         lists = {"seen": [each[:-1] for each in self.seen], "retest": [each[:-1] for each in self.retest]}
         return lists | {"ban": self.ban, "ban_marks": self.ban_marks, "lone": self.lone}

@@ -89,9 +89,7 @@ class Bans:
             self._settle_retest(evidence, answer, ruling)
         elif lease.entry or is_asked or evidence.ban:
             self._weigh(evidence, key, result, answer, ruling)
-        else:
-            ruling.is_real = result.reply.status == 200
-        ruling.note = evidence.note(ruling.is_real and lease.entry is not None)
+        ruling.note = evidence.note()
         return ruling
 
     def store(self, result: Result, ruling: Ruling) -> None:
@@ -163,7 +161,7 @@ class Bans:
                 return
         others = self._frontier.leases if host.active > 1 else ()
         beside = tuple(each for each in others if each.host is host and each is not lease)
-        seen = Seen(key, answer.kind, answer.mark, False, stored is None, beside)
+        seen = Seen(key, answer.kind, answer.mark, False, stored is None, ruling.is_real, beside)
         if entry is None and not ruling.is_real:
             self._witness_failed(evidence, key, result, answer, ruling)
         elif entry and evidence.ban:

@@ -46,4 +46,5 @@ def test_a_cookie_that_lapses_is_fetched_again(web, job):
 def test_a_cookie_setter_that_lets_nobody_in_is_soon_left_alone(web, job):
     site = wants_cookie(web, lets_in=lambda hit: hit.path == "/")
     job.crawl(site.url(), **ONE_BY_ONE)
-    assert site.paths.count("/set-cookie") <= 3 and len(site.hits) <= len(ARTICLES) + 7
+    probes = 2  # of the home page and of one article, which show that this is no ban
+    assert site.paths.count("/set-cookie") <= 3 and len(site.hits) <= len(ARTICLES) + 7 + probes
