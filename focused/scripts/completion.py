@@ -208,7 +208,7 @@ def _trouble(findings: Findings, filling: Filling, filled: Filled, signs: Signs)
             return Trouble.EMPTY
     if Need.ROWS in filled.unmet and len(filled.page.listed) < needs.FEW_WORDS and _has_rows(outcome):
         return Trouble.ROWS
-    if findings.next or outcome.rows or needs.has_pager(filled.page, Via.LINK):
+    if findings.next or outcome.rows or needs.has_pager(filled.page):
         return None
     if findings.pages is None:
         has_more = posts or (

@@ -93,6 +93,8 @@ class Filling:
         if unmet and missing and len(task.inert) < _MOST_INERT:
             self._task = replace(task, inert=task.inert + missing)
             return True
+        if Need.CONTENT in unmet and len(filled.page.listed) >= needs.FEW_WORDS:
+            filled.unmet = unmet = unmet & ~Need.CONTENT  # It has a list, and the rest may be decoration.
         if unmet & ~Need.MENU or (unmet and len(filled.page.links) < needs.FEW_LINKS):
             for script in own if self._lacks_code(filled) else ():
                 if await self._fetch([script], "script", MOST_FILES):
@@ -133,12 +135,11 @@ class Filling:
         if any(each.kind == "post" for each in (*outcome.effects, *clicked)):
             return False
         is_paged = (self._signs.pages or 0) > 1 or bool(self.turning(outcome))
-        is_bare = needs.is_empty(filled.page) and not filled.page.published
+        is_shell = needs.is_empty(filled.page) and not needs.has_menu(filled.page)
         return bool(
-            ((outcome.missing or self._task.inert) and (Need.PAGER in unmet or is_bare))
-            or unmet & (Need.ROWS | Need.MENU)
-            or (Need.PAGER in unmet and is_paged)
-            or (Need.CONTENT in unmet and self._signs.has_gap)
+            unmet & (Need.ROWS | Need.MENU)
+            or (Need.PAGER in unmet and (is_paged or self.lacks_pager))
+            or (Need.CONTENT in unmet and (self._signs.has_gap or (is_shell and self._task.inert)))
         )
 
     async def _read(self, outcome: Outcome) -> Filled:
@@ -209,7 +210,7 @@ class Filling:
         if (
             asks
             or outcome.rows
-            or needs.has_pager(page, Via.LINK)
+            or needs.has_pager(page)
             or self.next_link(filled)
             or postbacks.next_postback(outcome.controls, self._task.number)
             or self._task.number >= (self._signs.pages or outcome.pages or self._task.number + 1)

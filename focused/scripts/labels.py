@@ -27,7 +27,7 @@ UNSAFE = re.compile(
 )
 
 _REACH = 1200  # characters of markup on each side of a pager's words
-_TAG = re.compile(r"<[^<>]*>")
+_TAG = re.compile(r"<[^<>]*(?:>|$)|^[^<>]*>")  # also one that is cut at either end
 _COUNT = re.compile(r"(?:共|总|總)[计有]?\s*(\d{1,5})\s*[页頁]|总页数\s*[:：]?\s*(\d{1,5})")
 _FRACTION = re.compile(r"(?<![\d/.-])(\d{1,5})\s*[页頁]?\s*/\s*(\d{1,5})(?![\d/])")
 _PAGER_WORDS = (re.compile(r"页(?<=[下一\d>; 尾末后总]页)"), re.compile("頁"))

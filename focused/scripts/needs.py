@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 from enum import Flag, auto
 from functools import lru_cache
 from itertools import islice
+from operator import attrgetter
 
 from focused import urls
 from focused.extract.html.scripts import in_handler
@@ -22,6 +23,8 @@ _ARTICLE = 300
 FEW_LINKS = 3
 _MOST_HANDLERS = 400
 _ROWS_TRIED = 30
+_LONGEST_LABEL = 12
+_ANCHOR = attrgetter("anchor")
 _ROW_BYTES = 700
 
 
@@ -63,7 +66,9 @@ _HANDLERS = (
     re.compile(rb"""cript:(?!void|;)([^"<>]{4,300})"""),
     re.compile(rb"""data-[\w-]{0,12}(?:id|key|code)=["']?([\w-]{1,64})"""),
 )
-_NO_ENTRY = re.compile(rb"(?i)share|sendto|font|zoom|color|favorite|sethome|dynclicks|tab\b|toggle")
+_NO_ENTRY = re.compile(
+    rb"(?i)share|sendto|font|zoom|color|favorite|sethome|dynclicks|dingcai|digg|vote|tab\b|toggle"
+)
 _HREF = re.compile(rb"""href\s*=\s*["']?(?![\s"'#]|javascript)""", re.IGNORECASE)
 _VALUES = re.compile(rb"""(?<=.)(?:'[^']*'|"[^"]*")|[\w-]*\d[\w-]*""")
 _TITLE = re.compile(rf">[^<>]*?[^\W\d_]{{{labels.SHORTEST_TITLE - 2}}}[^<>]{{2}}")
@@ -72,10 +77,13 @@ _COUNT_IN_CODE = re.compile(
     r"""Page(?:HTML\w*\(\s*(?:["'][^"']*["']\s*,\s*)?|(?:(?<=countPage)|(?<=totalPage)s?|Count)\s*[=:]\s*)"""
     r"""["']?(\d{1,5})["']?\s*[,;/)}\r\n]"""
 )
-_CALL = r"""\w*(?<!_fun)(?:\.\w+)?\(\s*(?:[\d{"']|\w+\s*,)"""
-_LIST = r"""<(?:ul|tbody|table|ol|dl)\s[^<>]*?\b(?:id=|class=[^<>=]*?list)"""
-_BOX = r"""<div\s[^<>]*?\b(?:id|class)=["']?[^<>="']*?(?:[lL]ist|[nN]ews|\bapp\b|\broot\b)"""
-_WAITING = r"(?:<\w+[^<>]*>)?[^<>]{0,8}(?:加载|[lL]oading)[^<>]{0,12}(?:</\w+>\s*)?"
+_CALL = r"""(?![cC]ounter|[vV]iew)\w*(?<!_fun)(?:\.\w+)?\(\s*(?:[\d{"']|\w+\s*,)"""
+_NEXT_WORDS = tuple(map(re.compile, ("下一?[页頁]", "后一?页", "加载更多")))
+_IN_CONTROL = re.compile(
+    r"(?:<(?:a|button|input)\b|lick\s*=|\sid=|\sdata-)[^<>]*(?:>\s*(?:<[^/<>][^<>]*)?>?[^<>]{0,6})?$", re.I
+)
+_WAITING = r"(?:<\w+[^<>]*>){0,2}[^<>]{0,8}(?:加载|[lL]oading)[^<>]{0,12}(?:</\w+>\s*){0,2}?"
+_EMPTY = rf"[^<>]*+>\s*+(?:<!--[^>]*>\s*)?(?:{_WAITING})?</"
 
 _calls_pager = _any_of(
     rf"ag(?<=[pP]ag)(?<![hH]ome[pP]ag)(?<!reloadPag)(?:e|ing|inat){_CALL}",
@@ -84,9 +92,6 @@ _calls_pager = _any_of(
     r"age(?:(?<=[tT]otal[pP]age)s?|(?<=ountPage)|_?[cC]ount)\s*[=:]",
 )
 _shows_pager = _any_of(
-    r"下一?[页頁]",
-    r"后一?页",
-    r"加载更多",
     r"Page\$(?:\d|Next)",
     r"""data-page\w*=["']?2""",
     r"lick\s*=[^<>]{4,300}>\s*(?:\[?2\]?|&gt;|›|»|&raquo;|[nN]ext)\s*<",
@@ -102,10 +107,14 @@ _asks = _any_of(
 _makes_links = _any_of(r"""<a\s[^<>]{0,200}(?:["']\s*\+|\$\{)""", r"""\(["'](?:(?<=Element\(.)a["']|<a\b)""")
 _makes_markup = _any_of(r"\.(?:write(?:ln)?\(|innerHTML|(?:html|append\w*)\([^)]|removeAttr|visibility)")
 _holds_data = _any_of(r"""(?i)(?:title|content|text|body)\\?["']?\s*[:=]\s*\\?["'][^"']{6}|\.pdf\b""")
-_has_gap = _any_of(
-    rf"(?:{_LIST}|{_BOX})[^<>]*+>\s*+(?:<!--[^>]*>\s*)?(?:{_WAITING})?</(?:ul|tbody|table|ol|dl|div)>",
+_has_named_gap = _any_of(
+    r"""id=["']?(?!wp_)(?i:[\w-]*?(?:list|news|data|content|article)|(?:app|root)\b)"""
+    rf"{_EMPTY}(?:ul|tbody|table|ol|dl|div)>",
     r"v-for=",
     r"ng-repeat=",
+)
+_has_likely_gap = _any_of(
+    rf"""ist(?<=[lL]ist)["']{_EMPTY}(?:ul|tbody|table|ol|dl|div)>""", rf"id={_EMPTY}(?:ul|tbody|table|ol|dl)>"
 )
 _has_records = _any_of(r"<record[\s>]")
 
@@ -124,23 +133,26 @@ def is_empty(page: Page) -> bool:
 
 def next_link(page: Page, number: int = 1) -> Link | None:
     """The link to the next page of its list, of which this is page `number` as far as is known."""
-    others = [link for link in page.links if len(link.anchor) <= 12 and link.url != page.url]
+    others = [link for link in page.links if len(link.anchor) <= _LONGEST_LABEL and link.url != page.url]
     named = (link for link in others if labels.NEXT.match(link.anchor or link.label))
     counted = (link for link in others if labels.number_of(link.anchor) == number + 1)
     return next(named, None) or next(counted, None)
 
 
-def has_pager(page: Page, via: Via) -> bool:
-    """Whether links lead to other pages of the same list."""
-    return any(
-        (
-            link.anchor in ("1", "2")
-            or labels.SURE_NEXT.match(link.anchor)
-            or labels.PREVIOUS.match(link.anchor)
-        )
-        for link in page.links
-        if 0 < len(link.anchor) <= 12 and link.via is via and link.url != page.url
+def has_pager(page: Page) -> bool:
+    """Whether plain links lead to other pages of the same list."""
+    anchors = set(map(_ANCHOR, page.links))
+    turning = set(filter(_turns_page, anchors))
+    return bool(turning) and any(
+        link.anchor in turning and link.via is Via.LINK and link.url != page.url for link in page.links
     )
+
+
+@lru_cache(8192)
+def _turns_page(anchor: str) -> bool:
+    if len(anchor) > _LONGEST_LABEL:
+        return False
+    return anchor in ("1", "2") or bool(labels.SURE_NEXT.match(anchor) or labels.PREVIOUS.match(anchor))
 
 
 def signs_of(page: Page, data: bytes, is_seed: bool = False) -> Signs:
@@ -161,12 +173,14 @@ def signs_of(page: Page, data: bytes, is_seed: bool = False) -> Signs:
     signs = Signs(needs, code)
     if not is_list:  # A long article has pages too.
         pages = max(map(int, _COUNT_IN_CODE.findall(code)), default=0)
-        if pages > 1 and not has_pager(page, Via.LINK):
+        if pages > 1 and not has_pager(page):
             signs = Signs(needs | Need.PAGER, code, pages=pages)
-    elif not has_pager(page, Via.LINK):
+    elif not (is_paged := has_pager(page)) or len(page.listed) < FEW_WORDS:
         markup = _SCRIPT.sub(b"<script>", data).decode(encoding, "replace")
         signs = replace(signs, files=_files(scripts, page))
-        signs = _with_pager(page, _with_content(page, signs, markup) if scripts else signs, markup)
+        if scripts and not is_article(page):
+            signs = _with_content(page, signs, markup, any(b"src" in each for each, _ in scripts))
+        signs = signs if is_paged else _with_pager(page, signs, markup)
     if not signs.needs or any(link.via is Via.REDIRECT for link in page.links):
         return _NO_SIGNS
     return replace(signs, files=_files(scripts, page))
@@ -178,26 +192,34 @@ def _with_pager(page: Page, signs: Signs, markup: str) -> Signs:
     if pages is not None:
         is_paged = pages > 1
     elif page.listed or Need.ROWS in signs.needs:
-        is_paged = _calls_pager(signs.code) or _shows_pager(markup)
+        is_paged = _calls_pager(signs.code) or _shows_pager(markup) or _has_next_control(markup)
         is_paged = is_paged or (_names(signs.files, sources.PAGER_FILE) and _awaits_pager(markup))
     else:
         is_paged = False
     return replace(signs, needs=signs.needs | Need.PAGER if is_paged else signs.needs, pages=pages)
 
 
-def _with_content(page: Page, signs: Signs, markup: str) -> Signs:
+def _has_next_control(markup: str) -> bool:
+    """A list of one page often has the words too, but as plain text."""
+    places = (found.start() for words in _NEXT_WORDS for found in islice(words.finditer(markup), 4))
+    return any(_IN_CONTROL.search(markup[max(0, place - 300) : place]) for place in places)
+
+
+def _with_content(page: Page, signs: Signs, markup: str, loads_scripts: bool) -> Signs:
     code, is_short = signs.code, len(page.listed) < FEW_WORDS
     asks, makes_links = _asks(code), _makes_links(code)
-    has_gap = (asks or makes_links or is_short) and _has_gap(markup)
+    if not (asks or makes_links or is_short):
+        return signs
+    has_gap = _has_named_gap(markup) or (bool(asks or makes_links or signs.files) and _has_likely_gap(markup))
     if makes_links or (asks and has_gap):
         is_filled_in = True
     elif not is_short or any(link.region is Region.CONTENT and _is_file(link) for link in page.links):
         is_filled_in = False  # a whole list, or a notice that is only a picture or an attachment
+    elif asks or (has_gap and (loads_scripts or _makes_markup(code) or _holds_data(code))):
+        is_filled_in = True
     else:
-        is_filled_in = asks or (has_gap and (bool(signs.files) or _makes_markup(code) or _holds_data(code)))
-        if not is_filled_in and is_empty(page):
-            is_named = not page.published and _names(signs.files, sources.LIST_FILE)
-            is_filled_in = is_named or _makes_markup(code) or _holds_data(code)
+        has_loader = not page.published and _names(signs.files, sources.LIST_FILE)
+        is_filled_in = is_empty(page) and (has_loader or _makes_markup(code) or _holds_data(code))
     return replace(signs, needs=signs.needs | Need.CONTENT, has_gap=has_gap) if is_filled_in else signs
 
 
@@ -206,9 +228,15 @@ def _names(files: tuple[str, ...], name: re.Pattern[str]) -> bool:
 
 
 def _files(scripts: list[tuple[bytes, bytes]], page: Page) -> tuple[str, ...]:
-    hrefs = (found[1].decode("latin-1") for attributes, _ in scripts if (found := _SOURCE.search(attributes)))
+    hrefs = filter(None, [_source(attributes) for attributes, _ in scripts])
     addresses = (urls.resolve(href, page.url) for href in hrefs)
     return tuple(url for url in addresses if url and sources.is_own_script(url, urls.host(page.url)))
+
+
+@lru_cache(4096)
+def _source(attributes: bytes) -> str | None:
+    href = found[1].decode("latin-1") if (found := _SOURCE.search(attributes)) else None
+    return href if href and ("//" in href or sources.is_own_path(href)) else None
 
 
 def has_menu(page: Page) -> bool:
@@ -259,7 +287,9 @@ def _shape(code: bytes) -> bytes:
 def _is_bare_row(found: re.Match[bytes], encoding: str) -> bool:
     data, end = found.string, found.end()
     start = data.rfind(b"<", max(0, found.start() - _ROW_BYTES), found.start())
-    if start < 0 or _HREF.search(data, start, data.find(b">", end, end + _ROW_BYTES)):
+    if start < 0 or data.startswith((b"<section", b"<img"), start):  # Editors mark their layouts with ids.
+        return False
+    if _HREF.search(data, start, data.find(b">", end, end + _ROW_BYTES)):
         return False
     row = _ROW_END.split(data[end : end + _ROW_BYTES].decode(encoding, "ignore"), 1)[0]
     return bool(_TITLE.search(row)) and not _HREF.search(row.encode())

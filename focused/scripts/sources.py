@@ -12,8 +12,8 @@ _LIBRARY = re.compile(
     r"|yii|klass|engine|mustache|handlebars|prototype|mootools|libs?|jslib|vendors?|plugins?|pdf|pdfjs)\b"
     r"|layui|lay(?:date|page)|element-?ui|amazeui|easyui|swiper|slide|slick|carousel|echarts|polyfill"
     r"|modernizr|html5|respond|mediaqueries|datepicker|editor|player|video|flash|swfobject|pdfobject|msclass"
-    r"|fancybox|lightbox|scroll|animate|qrcode|base64|md5|crypto|[.-]min\.js|chunk|bundle|\.[0-9a-f]{8,}\.js"
-    r"|\.axd|/dwr/|/system/resource/js/|/_js/",  # the last four are whole platforms' own
+    r"|fancybox|lightbox|scroll|animate|qrcode|base64|md5|crypto|chunk|bundle|[._-](?=\d*[a-f])[0-9a-f]{8,}\.js"
+    r"|\.axd|/_?dwr/|/system/resource/js/|/_js/|/_upload/tpl/",  # of ASP.NET, DWR, 博达 and WebPlus
     re.IGNORECASE,
 )
 _COUNTER_OR_ADVERT = re.compile(
@@ -24,7 +24,7 @@ _COUNTER_OR_ADVERT = re.compile(
     re.IGNORECASE,
 )
 _PAGE_COUNT = re.compile(
-    r"(?:page|row|record|total|item)_?count|count_?page|[?&]count=|account", re.IGNORECASE
+    r"(?:page|row|record|total|item)_?count(?!er)|count_?page|[?&]count=|account", re.IGNORECASE
 )
 _UNFINISHED = re.compile(r"\b(?:undefined|NaN)\b|\[object |\{\{|\$\{")
 
@@ -36,8 +36,14 @@ LIST_FILE = re.compile(r"list|data|news|column|channel|detail|article|content|un
 @lru_cache(8192)
 def is_own_script(url: str, host: str) -> bool:
     is_near = urls.registrable(urls.host(url)) == urls.registrable(host)
-    path = _path(url).partition("?")[0]
-    return is_near and not _LIBRARY.search(path) and not _counts_or_advertises(path)
+    return is_near and is_own_path(_path(url))
+
+
+def is_own_path(path: str) -> bool:
+    """Whether a script is no library, counter or advert, as far as its name says."""
+    path = path.partition("?")[0]
+    is_named = any(each.search(file_name(path)) for each in (PAGER_FILE, MENU_FILE, LIST_FILE))
+    return (is_named or "min.js" not in path) and not (_LIBRARY.search(path) or _counts_or_advertises(path))
 
 
 def is_data(url: str) -> bool:

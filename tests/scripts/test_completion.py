@@ -7,6 +7,9 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 
 import pytest
 
+from focused.extract import Reader
+from focused.records import Body
+from focused.scripts.needs import signs_of
 from focused.scripts.tools import Turn
 from tests.support.scripted import ORIGIN, Site, framed, listing, paths, rows, title
 
@@ -393,3 +396,33 @@ def test_a_menu_is_read_from_a_script_file(code):
         site.page(framed(f'<script src="/inc/1.js"></script>{others}<p>{WORDS}</p>', menu=""))
     )
     assert set(site.fetched) <= {"/inc/1.js", "/inc/2.js"}
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        listing('<a href="index_1.html">下一页</a><script>createPageHTML(9, 0)</script>'),
+        listing('<span class="p_no_d">1</span><span class="p_next_d">下页</span>'),
+        listing('<a href="javascript:;">下一页</a> 页码 <em>1</em>/<em>1</em>'),
+        listing("<script>PageCounterDWR.getVisittime('1', '2'); document.body.setHomePage('/')</script>"),
+        listing('<div class="page"><script>createPageHTML(1, 0, "index", "html")</script></div>'),
+        framed('<ul class="wp_listcolumn list-paddingleft-2"></ul><div class="list-bg"></div>'),
+        framed(f"<p>{WORDS * 2}</p><ul id='list'></ul><script>$.get('/related')</script>"),
+        framed(
+            f"<p>{WORDS * 2}</p>"
+            + "".join(f"<a onclick='sendto({n})'>分享到朋友圈和微博</a>" for n in (1, 2))
+        ),
+    ],
+    ids=map(str, range(8)),
+)
+def test_an_ordinary_page_shows_no_need(markup):
+    body = Body(
+        ORIGIN + "/", markup.replace("</head>", '<script src="/js/common.js"></script></head>').encode()
+    )
+    assert not signs_of(Reader().read(body), body.data).needs
+
+
+def test_a_list_that_only_a_bundle_fills_is_a_trouble_and_the_bundle_is_not_fetched():
+    site = Site()
+    findings = site.page(listing('<script src="/js/app.3f2a9c1d.js"></script>', ()))
+    assert (findings.trouble, findings.is_empty, site.fetched) == ("empty", True, [])
