@@ -41,6 +41,7 @@ _SECTION_SIZE = 30  # bytes
 _DATE_LINE, _SUBTITLE = 80, 150  # bytes at most
 _BARE_DATE = 0.7  # of a byline, since the entries of a list have dates too
 _DATED = re.compile(r"(?:19|20)\d\d\s?[-/.年]\s?\d\d?\s?[-/.月]\s?\d")
+_SUBHEADING = re.compile(r"^[（(]?[一1][、.．)）]|[:：]$")
 _CLOCK = re.compile(r"\d\d:\d\d")
 _ENGLISH_SITE = re.compile(r"(?i)\b(?:university|institute|college|school|department|cent(?:er|re))\b")
 _NOT_WORDS = re.compile(r"[\W_]+")
@@ -62,7 +63,10 @@ def find_headline(head: Head, lines: list[Line], kinds: list[Kind]) -> Headline:
         line = lines[number]
         end = _end(line, number)
         text = line.text if end == number + 1 else " ".join(part.text for part in lines[number:end])
-        score = titles.support(text) + _markup_score(line, kinds[number])
+        score = titles.support(text)
+        if score <= 0 and _names_a_section(lines, kinds, number):
+            continue
+        score += _markup_score(line, kinds[number])
         score += _BEFORE_BYLINE * _has_byline(lines, kinds, end) + _PER_CHARACTER * min(len(text), _LONG)
         if score > best_score and 0 < len(text) <= _MAX_LENGTH:
             best, best_score = Headline(" ".join(text.split()), number, end), score
@@ -82,6 +86,10 @@ def opening_headline(
         line = outline.lines[number]
         if kinds[number] is Kind.PROSE and (line.size > _SUBTITLE or line.text.endswith("。")):
             break
+        if _SUBHEADING.search(line.text):
+            if number >= start:
+                break
+            continue
         stands_out = _markup_score(line, kinds[number]) > 0 or bold.get(number) == line.text
         if kinds[number] in _CANDIDATES and stands_out and (last := _end(line, number)):
             text = " ".join(" ".join(part.text for part in outline.lines[number:last]).split())
@@ -91,6 +99,15 @@ def opening_headline(
     return next(
         (each for each in found if len(each.text.encode()) > _SECTION_SIZE), found[0] if found else None
     )
+
+
+def _names_a_section(lines: list[Line], kinds: list[Kind], number: int) -> bool:
+    """A few words above a longer line, which is the one that the byline follows."""
+    if lines[number].size > _SECTION_SIZE / 2 or kinds[number + 2 : number + 3] != [Kind.BYLINE]:
+        return False
+    below = lines[number + 1]
+    is_apart = below.box is not lines[number].box and not below.text.startswith(("—", "-"))
+    return is_apart and kinds[number + 1] in _CANDIDATES and below.size > _SECTION_SIZE
 
 
 def _could_be_headline(line: Line, kinds: list[Kind], number: int) -> bool:

@@ -51,9 +51,9 @@ def is_listing(outline: Outline, kinds: list[Kind], headline: Headline, content:
         return own <= (_SECTION_NAME if has_pager else 0) and _is_empty_section(outline, content, has_pager)
     if len(entries) <= _FEW_FILES and not has_pager and _are_files(outline, entries):
         return False
-    return content.is_list or own < min(
-        _OWN_TEXT, sum([max(lines[number].size, _LEAST_LINK) for number in entries])
-    )
+    if content.is_list and kinds[content.start : content.end].count(Kind.ENTRY) >= _FEWEST_RECORDS:
+        return True
+    return own < min(_OWN_TEXT, sum([max(lines[number].size, _LEAST_LINK) for number in entries]))
 
 
 def _records(

@@ -54,6 +54,7 @@ def test_the_whole_text_has_the_entries_in_their_places():
 @pytest.mark.parametrize(
     "opening",
     [
+        f"<h1>通知公告</h1><div class=bt>{HEADLINE}</div>{BYLINE}",
         f"<h2>通知公告</h2><h3>{HEADLINE}</h3>",
         f"<div style='font-size:24px'><b>{HEADLINE}</b></div>",
         f"<div class=title>{HEADLINE}</div><div>2024-05-06 10:12:00</div>",
@@ -61,6 +62,10 @@ def test_the_whole_text_has_the_entries_in_their_places():
 )
 def test_the_headline_is_found_under_a_title_that_only_names_the_site(opening):
     assert read(named(f"{opening}<p>{TEXT}", "示例大学研究生院")).title == HEADLINE
+
+
+def test_a_subheading_is_not_taken_for_the_headline():
+    assert read(named(f"<h3>一、中心概况</h3><p>{TEXT}", "材料研究中心")).title == "材料研究中心"
 
 
 @pytest.mark.parametrize(

@@ -149,6 +149,26 @@ def test_date_without_a_byline(markup, path, day):
     assert read(f"<h1>{HEADLINE}</h1><p>{TEXT}</p>{markup}", f"http://a.test/{path}").published == day
 
 
+def card(*cells):
+    return f"<table><tr><td>索引号：<td>0001<tr>{''.join(f'<td>{cell}' for cell in cells)}</table>"
+
+
+@pytest.mark.parametrize(
+    ("above", "below"),
+    [
+        (card("发布日期：", "2024-05-06", "文号：", "7号", "施行日期：", "2024-06-01"), ""),
+        (card("发文日期", "2024-04-18", "发 布 日 期", "2024年5月6日", "废止日期", "2029-06-01"), ""),
+        ("", card("成文日期：", "2024-04-18", "主题：", "教育", "公开日期：", "2024-05-06")),
+        ("", "<p>发文日期：2024-04-18 发布日期：2024-05-06"),
+        ("", "<p>成文日期：2024-04-18 来源：办公室 2024-05-06"),
+        ("<meta name=PubDate content=2024-05-06>", "<p>发布日期： 施行日期：2024-06-01"),
+        (card("成文日期：", "2024-05-06", "生效日期：", "2024-06-01"), ""),
+    ],
+)
+def test_the_day_of_publication_wins_over_a_document_s_other_days(above, below):
+    assert read(named(f"{above}<h1>{HEADLINE}</h1>{below}<p>{TEXT}", HEADLINE)).published == "2024-05-06"
+
+
 @pytest.mark.parametrize(
     ("markup", "what"),
     [
