@@ -30,7 +30,7 @@ _BYLINE_REACH = 4
 _MENU_ITEMS = 4
 _MAX_BYLINES = 5  # a list may give each entry one
 _LEAD_LINES = 40
-_CLOSING = re.compile("责任编辑|[上下]一篇|相关|推荐|猜你喜欢")
+_CLOSING = re.compile("责任编辑|[上下]一篇|相关(?!信息)|推荐|猜你喜欢")
 
 _CONTAINERS = frozenset("body div td table article section main form center header aside footer nav".split())
 

@@ -69,7 +69,7 @@ def find_headline(head: Head, lines: list[Line], kinds: list[Kind]) -> Headline:
         score += _markup_score(line, kinds[number])
         score += _BEFORE_BYLINE * _has_byline(lines, kinds, end) + _PER_CHARACTER * min(len(text), _LONG)
         if score > best_score and 0 < len(text) <= _MAX_LENGTH:
-            best, best_score = Headline(" ".join(text.split()), number, end), score
+            best, best_score = Headline(titles.spelling(text), number, end), score
     return best if best.text else _first_heading(lines, kinds)
 
 
@@ -153,6 +153,11 @@ class _Titles:
         for part in parts[: last + 1]:
             position = self.title.index(part, position) + len(part)
         return self.title[:position]
+
+    def spelling(self, text: str) -> str:
+        """A line break in a Chinese headline is no space, as the title element shows."""
+        words = text.split()
+        return tight if (tight := "".join(words)) in self.title else " ".join(words)
 
     def names_the_site(self) -> bool:
         title = self.without_site()

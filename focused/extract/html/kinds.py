@@ -41,8 +41,10 @@ _TRAIL = re.compile(
     r"|Current (?:[Pp]osition|[Ll]ocation)"
     r"|(?:首 ?页|Home) ?-?[>»›/→]|首页 .{2,30}$"
     r"|[上下前后]一[篇条则]|分享到|扫一扫|字[号体]\s?[:：]|(?:打印|关闭|返回|收藏|纠错|分享)(?:本页|此页|窗口|顶部)?(?:\W|$)"
-    r"|(?:相关|热门|推荐)(?:阅读|推荐|新闻|文章)\W*$|友情链接|为[你您]推荐|猜你喜欢|(?:责任)?编辑\s?[:：])"
+    r"|(?:相关|热门|推荐)(?:阅读|推荐|新闻|文章|信息)\W*$|友情链接|为[你您]推荐|猜你喜欢|(?:责任)?编辑\s?[:：]"
+    r"|(?:我要(?:推荐|纠错|评论)|网站纠错|窗体[顶底]端)(?:\W|$))"
 )
+_TOOL = re.compile("篇|纠错|打印|关闭")
 _PAGER = re.compile(
     r"[上下尾末]一?页(?!面)|每页\s?\d|共\s?\d+\s?[条页]|页码\s?\d|跳转到"
     r"|^\W*(?:Next|Previous)\W*$|Previous.{0,40}Next"
@@ -81,7 +83,7 @@ def _kind(line: Line) -> Kind:
     if line.size > _NOTE:
         return _link_kind(line) if line.is_link else Kind.PROSE
     if line.is_link and line.size < _ENTRY:
-        if (line.links > 1 or "篇" in text) and _TRAIL.match(text):
+        if (line.links > 1 or _TOOL.search(text)) and _TRAIL.match(text):
             return Kind.TRAIL
         return Kind.PAGER if ("页" in text or text.isascii()) and _PAGER.search(text) else Kind.ITEM
     if not _LETTER.search(text):

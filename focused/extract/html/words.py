@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from focused.extract.html.content import Content
-from focused.extract.html.headline import Headline
+from focused.extract.html.headline import Headline, byline_after
 from focused.extract.html.kinds import Kind
 from focused.extract.html.outline import Box, Line, Outline
 from focused.extract.html.tables import Rows, data_tables, short_row
@@ -28,6 +28,9 @@ def gather(outline: Outline, kinds: list[Kind], content: Content, headline: Head
     """The outline's mentions must have their addresses by now."""
     numbers = [number for number in range(content.start, content.end) if kinds[number] <= Kind.ITEM]
     lines, parts = outline.lines, []
+    byline = None if headline.start is None else byline_after(lines, kinds, headline.end)
+    if byline in numbers and kinds[byline] is Kind.FIGURES and not short_row(lines[byline].box):
+        numbers.remove(byline)  # a bare date
     tables, writer = data_tables(outline, kinds, content), Writer(outline, content, headline)
     written: set[Box] = set()  # a caption may stand between a table's rows
 

@@ -112,6 +112,13 @@ def test_text_survives_broken_markup_and_misleading_names(start):
     assert read(f"{start}<p>{TEXT}").text.endswith(TEXT)
 
 
+def test_a_bare_date_tools_and_a_break_in_the_headline_are_not_text():
+    broken, tools = f"{HEADLINE[:8]}<br>{HEADLINE[8:]}", "<p><a href=/e>【纠错】</a><h1>相关信息</h1>"
+    page = read(named(f"<h1>{broken}</h1><p>2024-05-06 10:12<p>{TEXT}{tools}", HEADLINE))
+    assert (page.title, page.published) == (HEADLINE, "2024-05-06")
+    assert page.whole_text.split("\n")[2:] == [TEXT]
+
+
 def test_recommendations_are_cut_off():
     others = "<p><a href=/x>图书馆关于调整开放时间的公告</a><p>假期里每天只开放半天，请大家留意。" * 3
     assert read(f"<p>{TEXT}<p>责任编辑：张三{others}").text == TEXT
