@@ -20,7 +20,7 @@ from focused.extract.filenames import filename
 from focused.extract.html import HtmlExtractor
 from focused.extract.pictures import is_only_pictures
 from focused.extract.plain import PlainExtractor, written_links
-from focused.records import ATTACHMENT, Body, Link, Page
+from focused.records import ARTICLE, ATTACHMENT, LIST, Body, Link, Page
 from focused.text import markdown
 from focused.text.decode import read_bytes
 from focused.text.language import detect
@@ -76,8 +76,9 @@ def finish(page: Page, body: Body) -> Page:
     limits.check(len(links), limits.MAX_LINKS, "links")
     language = page.language or detect(f"{words['text']}\n{words['listed']}")
     page = replace(page, **words, language=language, filename=name and clean(name), links=links)  # type: ignore[arg-type]
-    if is_file:
-        return replace(page, kind=ATTACHMENT, markdown=page.markdown or markdown.paragraphs(page.text))
+    if is_file or page.kind is None:
+        kind = ATTACHMENT if is_file else ARTICLE if page.text else LIST
+        return replace(page, kind=kind, markdown=page.markdown or markdown.paragraphs(page.whole_text))
     files, scanned = attached.listing(page), is_only_pictures(page)
     return replace(page, attachments=files, scanned=scanned) if files or scanned else page
 

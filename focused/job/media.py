@@ -10,6 +10,7 @@ from urllib.parse import unquote, urlsplit
 from focused import urls
 from focused.config.options import Options
 from focused.frontier.admission import hop
+from focused.job.outcomes import unwanted
 from focused.records import MEDIA, Link, Page, Region, Via
 from focused.store import Store
 from focused.store.links import Entry, State
@@ -29,6 +30,8 @@ def record_media(store: Store, topic: Topic, options: Options, source: Entry, pa
     for key, link in found.items():
         described = _describe(link, page)
         if key in known or described.content_type.partition("/")[0] not in options.media:
+            continue
+        if unwanted(described, options):
             continue
         verdict = topic.judge(described)
         if verdict.relevance >= options.threshold and not topic.required.lacking(described):

@@ -12,11 +12,12 @@ from focused.extract.clean import clean, squeeze
 from focused.extract.html import HtmlExtractor
 from focused.extract.html.walk import MAX_ANCHOR
 from focused.extract.reader import Reader, finish
-from focused.records import Body, Link, Page
+from focused.records import ARTICLE, Body, Link, Page
 from focused.siterules.fields import fill
 from focused.siterules.rules import PAGE_NUMBER, Rules
 from focused.siterules.selectors import PLACEHOLDER, LinkSelector
 from focused.siterules.source import Found, Source, address_of, json_reply, member, text_of, without_markup
+from focused.text import markdown
 from focused.text.decode import decode
 
 
@@ -42,7 +43,8 @@ def with_findings(page: Page, body: Body, rules: Rules) -> Page:
     fields, unmatched = fill(rules.fields, source)
     if not (page.text or page.listed):  # A page without text is never kept, however full its fields.
         matched = [value for name, value in fields.items() if name not in unmatched]
-        page = replace(page, text="\n".join(_words(matched)))
+        text = "\n".join(_words(matched))
+        page = replace(page, text=text, kind=ARTICLE, markdown=markdown.paragraphs(text))
     return replace(page, fields=fields, unmatched="\n".join(unmatched))
 
 

@@ -85,3 +85,8 @@ def test_reads_a_saved_sample(tmp_path):
 def test_any_bytes_are_read_or_refused(data, claimed):
     with suppress(Unreadable):
         assert b"\0" not in Reader().read(Body(URL, data, claimed)).text.encode()
+
+
+def test_plain_text_is_an_article_whose_markdown_stays_text():
+    page = Reader().read(Body("http://a.test/note", "# 招生\n请看<b>简章</b>".encode(), "text/plain"))
+    assert (page.kind, page.markdown) == ("article", "\\# 招生\n\n请看\\<b>简章\\</b>")
