@@ -66,11 +66,14 @@ def find_content(outline: Outline, kinds: list[Kind], headline: Headline) -> Con
     listing = as_list.best(boxes)
     is_list = not signed and as_article.of(article) < as_list.of(listing) * _ARTICLE_SHARE
     box, scores = (listing, as_list) if is_list else (article, as_article)
+    is_slight = scores.of(box) < _SLIGHT
     if _is_flat(outline, kinds):
         box = body
-    elif scores.of(box) < _SLIGHT:
+    elif is_slight:
         box = _round_headline(outline, kinds, headline) or _slight(outline, kinds, box)
     start, end = _start(box, kinds, headline, is_list), _end(box, kinds)
+    if signed and is_slight:  # A greeting above the headline would be all that a video's page says.
+        start = max(start, headline.start or 0)
     if not is_list:
         start = _with_lead(outline, kinds, headline, start)
         end = _before_recommendations(outline, kinds, start, end)

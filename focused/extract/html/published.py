@@ -28,14 +28,16 @@ _META = (
     " citation_publication_date citation_date dc.date date"
 ).split()
 _PUBLISHED = re.compile(
-    r"(?:[发發] ?[布佈表稿]|公 ?[开布]|上 ?网|添加|录入|创建) ?(?:时 ?间|時間|日 ?期)|[发發][布佈表]于|Posted|Published"
+    r"(?:[发發] ?[布佈表稿]|公 ?[开布]|上 ?网|添加|录入|创建) ?(?:时 ?间|時間|日 ?期)"
+    r"|[发發][布佈表]于|Posted|Published"
 )
 _ISSUED = re.compile(
     r"[发發] ?文 ?(?:时 ?间|時間|日 ?期)"
 )  # to some the day of signing, to others of publication
 # The other days in the life of a government's document, each with the date that it labels.
 _OTHER_DAY = re.compile(
-    r"(?:成 ?文|施 ?行|实 ?施|执 ?行|生 ?效|废 ?止|失 ?效|有 ?效|签 ?发|印 ?发|生 ?成) ?(?:时 ?间|日 ?期|期至?)"
+    r"(?:成 ?文|施 ?行|实 ?施|执 ?行|生 ?效|废 ?止|失 ?效|有 ?效|签 ?发|印 ?发|生 ?成)"
+    r" ?(?:时 ?间|日 ?期|期至?)"
     r"[\W_]{0,3}(?:[\d〇一二三四五六七八九十年月/.-]{6,14}日?)?"
 )
 _SIGNED = re.compile(r"成 ?文 ?(?:时 ?间|日 ?期)")

@@ -43,7 +43,7 @@ class Writer:
             self._pictures_before(lines[0].first)
             if level:
                 words = " ".join([self._inline(line, ()) for line in lines]).strip()
-                self._add(words and markdown.heading(level, words), lines[0].box)
+                self._add(words and markdown.heading(level, words), box)
             elif box:
                 self._add(
                     markdown.code_block(clean("\n".join([line.text for line in lines])), box.language), box
@@ -107,7 +107,7 @@ class Writer:
             self._nests[box] = nest
         return nest
 
-    def _add(self, block: str, box: Box, is_link: bool = False) -> None:
+    def _add(self, block: str, box: Box | None, is_link: bool = False) -> None:
         if not block:
             return
         nest, last = self._nest(box), self._last

@@ -59,6 +59,11 @@ def test_a_table_that_lays_the_page_out_is_no_table():
     assert page.text.count(HEADLINE) == 1
 
 
+def test_a_page_that_is_only_a_headline_and_a_picture():
+    page = read(f"<p>欢迎光临！<ul><li><h1>{HEADLINE}</h1></ul><p>发布时间：2024-05-06<p><img src=/1.png>")
+    assert (page.text, page.markdown) == (HEADLINE, f"# {HEADLINE}\n\n![](http://a.test/1.png)")
+
+
 def test_a_list_s_entries_are_links():
     lines = read(named(f"<ul>{ENTRIES}</ul>")).markdown.split("\n")
     assert len(lines) == 9 and lines[1] == "- [图书馆关于调整开放时间的第1号公告](http://a.test/1) 2024-03-11"
