@@ -30,6 +30,8 @@ _KILLED_STATUSES = (1,) if sys.platform == "win32" else (-1, -9, -15)
 _START_SECONDS = 120  # imports on a busy machine; not counted against the first body
 _GRACE_SECONDS = 5  # after which a worker that nobody stopped stops itself
 _MAX_DETAIL = 200
+# Characters. Such a text's prints would hold up the crawl, and its worker would keep the memory that it took.
+_LONG_TEXT = 500_000
 _PR_SET_PDEATHSIG = 1
 
 In = TypeVar("In", contravariant=True)
@@ -183,7 +185,12 @@ def _listen(messages: IO[bytes], bodies: SimpleQueue[object]) -> None:
 def _attempt(reader: Reader, body: object, seconds: float, megabytes: int) -> tuple[object, bool]:
     faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True)  # needs no interpreter lock
     try:
-        return reader.read(body), False
+        page = reader.read(body)
+        if is_long := len(page.text) > _LONG_TEXT:
+            from focused.text import duplicates  # brings in numpy
+
+            duplicates.prints(page)
+        return page, is_long
     except Unreadable as error:
         return Unreadable(error.reason, error.detail), False
     except MemoryError:

@@ -32,6 +32,7 @@ def with_parent(store: Store, entry: Entry, page: Page) -> tuple[Page, Stored | 
     """An attachment under its name and date, and its notice. Any other page comes back as it is."""
     if not attached.is_attachment(page):
         return page, None
+    prints = page._prints
     page, names = replace(page, **page.own, parent=None, own={}), store.attachments.notices(entry.key)
     notices = list(filter(None, map(store.pages.get, names))) or [
         *filter(None, [source_notice(store, entry)])
@@ -46,7 +47,9 @@ def with_parent(store: Store, entry: Entry, page: Page) -> tuple[Page, Stored | 
     published = page.published or (notice.page.published if notice else None)
     own = {"title": page.title, "published": page.published}
     parent = notice.page.url if notice else None
-    return replace(page, title=title or page.title, published=published, parent=parent, own=own), notice
+    page = replace(page, title=title or page.title, published=published, parent=parent, own=own)
+    object.__setattr__(page, "_prints", prints)  # A file is compared as it was read, whatever it is called.
+    return page, notice
 
 
 def _is_bare(notice: Page) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Iterator
 from hashlib import blake2b
 
 from tantivy import Document, Filter, Schema, SchemaBuilder, TextAnalyzer, TextAnalyzerBuilder, Tokenizer
@@ -13,6 +14,8 @@ from focused.store.links import Entry
 from focused.store.pages import Stored
 
 FORMAT = 1  # raise it with any change to the fields or the tokens, and every index is rebuilt
+
+_PIECE = 50_000  # characters
 
 ANALYZER = "spaced"
 # ALL has every word, so a match is an intersection in one field. The short fields only add to the score.
@@ -59,7 +62,8 @@ def document_of(stored: Stored, link: Entry | None) -> Document:
     beside = _lines(pointers, context, page.keywords, page.alts)
     unseen = [line for line in (*page.headings.split("\n"), *page.emphasis.split("\n")) if line not in text]
     for value in (title, text, beside, _lines(*unseen)):
-        document.add_text(ALL, stream(value))
+        for piece in _pieces(value):
+            document.add_text(ALL, stream(piece))
     _add_facts(document, stored, title)
     shown = {
         "url": page.url,
@@ -73,6 +77,15 @@ def document_of(stored: Stored, link: Entry | None) -> Document:
     }
     document.add_bytes(SHOWN, json.dumps(shown, ensure_ascii=False).encode(errors="replace"))
     return document
+
+
+def _pieces(text: str) -> Iterator[str]:
+    """Cut at the ends of lines, since making tokens takes a hundred bytes for each character."""
+    start = 0
+    while (end := text.find("\n", start + _PIECE)) > 0:
+        yield text[start:end]
+        start = end
+    yield text[start:]
 
 
 def _add_facts(document: Document, stored: Stored, title: str) -> None:

@@ -28,6 +28,7 @@ MAX_ADDED_SHARE = 0.2  # of the longer text
 MAX_ADDED_CHARACTERS = 200  # a source line, a byline and a disclaimer
 MAX_ADDED_CLAUSES = 16
 
+_AT_ONCE = 100_000  # letters; working on a whole book would take 50 bytes for each
 _BUCKETS = 56
 _TALLIES = 2  # an added clause can hide a changed one in its bucket, but hardly in two
 _BANDS = 4
@@ -75,11 +76,12 @@ def signature(text: str) -> bytes | None:
     if not letters.size:
         return None
     # Each letter is hashed with the one before it in its clause, so that a plain sum depends on order.
-    wide = letters.astype(np.uint64)
-    pairs: _Hashes = wide << np.uint64(16)
-    pairs[1:] |= wide[:-1]
-    pairs[starts] = wide[starts]
-    pairs = _mix(pairs)
+    pairs: _Hashes = letters.astype(np.uint64)
+    pairs <<= np.uint64(16)
+    pairs[1:] |= letters[:-1]
+    pairs[starts] = letters[starts]
+    for start in range(0, pairs.size, _AT_ONCE):
+        pairs[start : start + _AT_ONCE] = _mix(pairs[start : start + _AT_ONCE])
     head = _HEAD.pack(letters.size, crc32(letters.astype("<u2").tobytes()), *_min_hashes(pairs))
     return head + _tally(_mix(np.add.reduceat(pairs, starts)))
 
@@ -151,7 +153,10 @@ def _min_hashes(pairs: _Hashes) -> list[int]:
     sums = np.cumsum(pairs.astype(np.uint32), dtype=np.uint32)
     width = min(_SHINGLE, sums.size - 1)
     shingles = sums[width:] - sums[:-width] if width else sums
-    minima = (_PERMUTATIONS[:, None] * shingles).min(axis=1).tolist()
+    least = (_PERMUTATIONS[:, None] * shingles[:_AT_ONCE]).min(axis=1)
+    for start in range(_AT_ONCE, shingles.size, _AT_ONCE):
+        least = np.minimum(least, (_PERMUTATIONS[:, None] * shingles[start : start + _AT_ONCE]).min(axis=1))
+    minima = least.tolist()
     return [
         (one * int(_ODD) + other) & 0xFFFFFFFF for one, other in zip(minima[::2], minima[1::2], strict=True)
     ]
