@@ -160,7 +160,7 @@ def test_a_crawl_tries_again_at_a_file_whose_reader_is_killed_every_time(job, we
     orders = in_turn(f"do perish {tmp_path / 'pid'}", "do tell")
     site = web.serve({"/": on("/", ["/file"]), "/file": orders})
     job.crawl(site.url(), import_from=tmp_path, FOCUSED_EXTRACTORS="orders_plugin.Orders")
-    assert site.paths.count("/file") == 2 and job.fates()["/file"] == ("done", "off-topic")
+    assert site.paths.count("/file") == 2 and job.fates()["/file"] == ("done", "kept")  # with its notice
 
 
 def test_two_workers_read_at_once(start, tmp_path):
