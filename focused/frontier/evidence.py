@@ -77,9 +77,10 @@ class Evidence:
         return mark in self.ban_marks or any(each.mark == mark for each in self.seen)
 
     def is_varied(self) -> bool:
+        """Real pages do not count: they are from before the answers that are in question."""
         if len(self.seen) < _DISTINCT_PAGES:
             return False
-        marks = Counter(each.mark for each in self.seen if each.kind == Kind.PAGE)
+        marks = Counter(each.mark for each in self.seen if each.kind == Kind.PAGE and not each.is_real)
         return sum(count == 1 for count in marks.values()) >= _DISTINCT_PAGES
 
     def is_run(self, kind: str, mark: str, doublings_off: int = 0) -> bool:
