@@ -1,4 +1,4 @@
-"""Kills a crawl again and again, drops its connections and fills its disk, then checks what it holds.
+"""Kills a crawl again and again, bans it, drops its connections and fills its disk, then checks it.
 
     python -m benchmarks.chaos [--kills 100] [--full-disks 5] [--pages 10000] [--seed 1]
 
@@ -19,12 +19,13 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
 from benchmarks.long_crawl import GeneratedWeb
+from benchmarks.refusals import Refusals
 from focused.job.folder import JobFolder
 from tests.support.archives import archived_urls, logged_as_kept, read_log
 from tests.support.process import read_items, scrapy
@@ -34,6 +35,7 @@ from tests.support.web import Hit, Reply
 HOSTS = 8
 DROPPED_SHARE = 0.03  # of addresses, whose first try is dropped
 EARLY_SHARE = 0.15  # of kills, which come while the crawler starts and repairs its files
+KILLS_FOR_EACH_IN_THE_RECRAWL = 4
 LONGEST_RUN = 900.0
 TMPFS_BYTES_A_PAGE = 60_000
 TMPFS_BASE = 128 * 1024**2
@@ -45,8 +47,12 @@ class FlakyWeb(GeneratedWeb):
     def __init__(self, pages: int, seed: int) -> None:
         self.seed, self.dropping, self.dropped = seed, False, set()
         super().__init__(pages, HOSTS)
+        self.refusals = Refusals([site.host for site in self._sites], seed)
 
     def answer(self, hit: Hit) -> Reply:
+        if refusal := self.refusals.answer(hit):
+            self.requests += hit.path != "/robots.txt"
+            return refusal
         reply, chance = super().answer(hit), random.Random(f"{self.seed} {hit.host} {hit.path}")
         if not self.dropping or (hit.host, hit.path) in self.dropped or chance.random() > DROPPED_SHARE:
             return reply
@@ -63,6 +69,8 @@ class Outcome:
     kills: int = 0
     full_disks: int = 0
     dropped: int = 0
+    windows: int = 0  # of bans, maintenance and rate limits, in the crawl and the recrawl
+    recrawl_kills: int = 0
     pages: int = 0
     archives: int = 0
     calm_requests: int = 0
@@ -75,10 +83,11 @@ class Chaos:
         self._web, self._place, self._disk, self._is_tmpfs = web, place, disk, is_tmpfs
         self._chance, self._job = random.Random(seed), disk / "job"
         self._items: Counter[str] = Counter()
+        self._recrawl = ""
         self._start_up = 1.0  # seconds from the start of a process to its first request, as last seen
         self.outcome = Outcome(disk="tmpfs" if is_tmpfs else "RLIMIT_FSIZE")
 
-    def run(self, kills: int, full_disks: int) -> Outcome:
+    def run(self, kills: int, full_disks: int, bans: bool) -> Outcome:
         web, outcome, calm = self._web, self.outcome, self._place / "calm"
         self._run_to_the_end(calm)
         if outcome.problems:
@@ -87,14 +96,38 @@ class Chaos:
         self._items.clear()
         faults = [self._kill] * kills + [self._fill_disk] * full_disks
         self._chance.shuffle(faults)
+        if bans:
+            web.refusals.plan(web.pages)
+        self._run_with(faults)
+        outcome.requests, outcome.dropped = web.requests, len(web.dropped)
+        self._compare(calm)
+        if bans:
+            self._recrawl_with(kills // KILLS_FOR_EACH_IN_THE_RECRAWL)
+        outcome.windows = web.refusals.met.total()
+        return outcome
+
+    def _run_with(self, faults: list[Callable[[int], None]]) -> None:
+        web = self._web
         for done, fault in enumerate(faults):
             # On average an even share of the pages that are left, so that every fault finds work going on.
             share = max(0, web.pages - web.requests) // (len(faults) - done + 2)
             fault(self._chance.randint(1, 1 + 2 * share))
         self._run_to_the_end(self._job)
-        outcome.requests, outcome.dropped = web.requests, len(web.dropped)
-        self._compare(calm)
-        return outcome
+
+    def _recrawl_with(self, kills: int) -> None:
+        """The web has not changed, so a recrawl must change nothing."""
+        before, killed = self._kept(), self.outcome.kills
+        self._recrawl, self._web.requests = "all", 0
+        self._items.clear()
+        self._web.refusals.plan(self._web.pages)
+        self._run_with([self._kill] * kills)
+        self.outcome.kills, self.outcome.recrawl_kills = killed, self.outcome.kills - killed
+        if self._items or self._kept() != before:
+            self.outcome.problems.append("not true: the recrawl gave no item, and rewrote no kept page")
+
+    def _kept(self) -> list[tuple[str, int]]:
+        with JobFolder(self._job).open_store() as store:
+            return [(stored.page.url, stored.serial) for stored in store.pages.ranked()]
 
     def _kill(self, after: int) -> None:
         with self._crawl(self._job) as process:
@@ -138,7 +171,7 @@ class Chaos:
     def _crawl(self, job: Path, preexec_fn=None) -> Iterator[subprocess.Popen]:
         """A run, which is sent SIGKILL on the way out."""
         (self._place / "items.jsonl").unlink(missing_ok=True)
-        process = self._web.start_crawl(self._place, job, preexec_fn, **SETTINGS)
+        process = self._web.start_crawl(self._place, job, preexec_fn, self._recrawl, **SETTINGS)
         try:
             yield process
         finally:
@@ -228,10 +261,12 @@ def small_disk(path: Path, size: int, wanted: bool) -> Iterator[bool]:
             subprocess.run(["umount", "--lazy", path], check=True)
 
 
-def chaos(place: Path, pages: int, kills: int, full_disks: int, seed: int, tmpfs: bool = True) -> Outcome:
+def chaos(
+    place: Path, pages: int, kills: int, full_disks: int, seed: int, tmpfs: bool = True, bans: bool = False
+) -> Outcome:
     size = TMPFS_BASE + pages * TMPFS_BYTES_A_PAGE
     with contextlib.closing(FlakyWeb(pages, seed)) as web, small_disk(place / "disk", size, tmpfs) as mounted:
-        return Chaos(web, place, place / "disk", mounted, seed).run(kills, full_disks)
+        return Chaos(web, place, place / "disk", mounted, seed).run(kills, full_disks, bans)
 
 
 def main() -> int:
@@ -241,10 +276,12 @@ def main() -> int:
     parser.add_argument(
         "--no-tmpfs", dest="tmpfs", action="store_false", help="limit the size of files instead"
     )
+    parser.add_argument("--bans", action="store_true", help="add bans and the like, and then a recrawl")
     began = time.monotonic()
     with tempfile.TemporaryDirectory() as place:
         outcome = chaos(Path(place), **vars(parser.parse_args()))
     print(f"{outcome.kills} kills, {outcome.full_disks} full disks ({outcome.disk}), {outcome.dropped} drops")
+    print(f"{outcome.windows} windows of refusals; {outcome.recrawl_kills} kills in the recrawl")
     print(f"{outcome.pages:,} pages kept, in {outcome.archives:,} archives; {time.monotonic() - began:.0f} s")
     print(f"{outcome.requests:,} requests, against {outcome.calm_requests:,} undisturbed")
     print(*outcome.problems or ["Every check holds."], sep="\n")

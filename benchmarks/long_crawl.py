@@ -55,12 +55,15 @@ class GeneratedWeb:
         # Only leaves are off the topic, so the order of fetching cannot change which pages are reached.
         return (on if children or number % OFF_TOPIC else off)(number, links)
 
-    def start_crawl(self, place: Path, job: Path, preexec_fn=None, **settings) -> subprocess.Popen:
+    def start_crawl(
+        self, place: Path, job: Path, preexec_fn=None, recrawl: str = "", **settings
+    ) -> subprocess.Popen:
         """Its seeds, its items and its output, run.txt, are in `place`."""
         (place / "seeds.txt").write_text(self.url(0), encoding="utf-8")
         (place / "seeds.toml").write_text(TOPIC, encoding="utf-8")
         flags = setting_flags(FAST | {"JOBDIR": job, "FOCUSED_HOSTS": self._web.hosts} | settings)
         words = ["crawl", "topic", "-a", f"seeds={place / 'seeds.txt'}", "-O", str(place / "items.jsonl")]
+        words += ["-a", f"recrawl={recrawl}"] if recrawl else []
         with (place / "run.txt").open("wb") as output:
             return subprocess.Popen(
                 [sys.executable, "-m", "scrapy", *words, *flags],
