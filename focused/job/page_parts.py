@@ -13,8 +13,8 @@ PAGE_PART = "page-part"
 
 
 def record_part(store: Store, events: Events, page: Entry, url: str, outcome: Reply | Refusal) -> None:
-    path = {"source": page.key, "seed": page.seed, "via": Via.SCRIPT, "hops": hop(page.hops, Via.FRAME)}
-    entry = Entry(urls.key(url), url, urls.host(url), page.depth + 1)._replace(**path)  # type: ignore[arg-type]
+    entry = Entry(urls.key(url), url, urls.host(url), page.depth + 1, source=page.key, seed=page.seed)
+    entry = entry._replace(via=Via.SCRIPT, hops=hop(page.hops, Via.FRAME))
     if isinstance(outcome, Refusal):
         events.write(entry, outcome.rule, outcome.detail)
         return

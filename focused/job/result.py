@@ -35,7 +35,7 @@ class Result:
     page: Page | None = None  # None for a redirect, an error, or a body that cannot be read
     refusal: Refusal | None = None  # drops the page, whatever its relevance
     is_believed: bool = True  # if not, the answer leaves the stored page as it is
-    has_parts: bool = False  # the page holds data from other addresses, of which its validators say nothing
+    has_parts: bool = False  # a recrawl must read it whole, for the data or the next page that it asks for
     judgement: Judgement | None = None
     found: Found | None = None
     found_at: int = 0  # the run's count of writes, by which `found` is known to hold still

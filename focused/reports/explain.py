@@ -48,7 +48,8 @@ def find(store: Store, address: str) -> Entry | None:
     rest = address.strip().partition("://")[2] or address.strip()
     spellings = (address, f"https://{rest}", f"http://{rest}")
     resolved = (urls.resolve(each, encoding=encoding) for encoding in ("utf-8", "gbk") for each in spellings)
-    return next((entry for url in resolved if url and (entry := store.links.get(urls.key(url)))), None)
+    keys = (urls.key(url + route) for url in resolved if url for route in (urls.route(address), ""))
+    return next(filter(None, map(store.links.get, keys)), None)
 
 
 def explain(store: Store, entry: Entry) -> Explanation:

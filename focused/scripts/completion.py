@@ -18,7 +18,7 @@ from focused.text.decode import decode
 from focused.text.duplicates import digest
 
 _NEXT_ANCHOR = "下一页"  # as the lists that have links call it, which is what the ranking has learned
-_RECORDS = re.compile(r"<script[^<>]*xml[^<>]*>(.*?)(?:</script>|\Z)", re.DOTALL | re.IGNORECASE)
+_RECORDS = re.compile(r"<script[^<>]{0,200}xml[^<>]{0,200}>(.*?)(?:</script>|\Z)", re.DOTALL | re.IGNORECASE)
 
 
 async def complete_page(
@@ -99,7 +99,7 @@ def _with_records(markup: str) -> tuple[str, data.Listed]:
     stores = [data.Listed()]
 
     def unpacked(script: re.Match[str]) -> str:
-        stores.append(data.find_list(data.parse(f"<store>{re.sub(r'<[?][^>]*>', '', script[1])}</store>")))
+        stores.append(data.find_list(data.parse(f"<store>{re.sub(r'<[?][^<>]*>', '', script[1])}</store>")))
         return stores[-1].markup
 
     return _RECORDS.sub(unpacked, markup), max(stores, key=lambda each: (bool(each.next), each.size))
@@ -181,8 +181,8 @@ def _after_data(findings: Findings, listed: data.Listed, turn: Turn, url: str) -
     if not following and has_more and url and not turn.is_named:
         following = paging.following(url, turn.previous, turn.number, size)
     if following and listed.size:
-        counted = {"number": turn.number + 1, "pages": pages, "size": size}
-        turn = replace(turn, previous=url, is_named=bool(listed.next), **counted)  # type: ignore[arg-type]
+        turn = replace(turn, number=turn.number + 1, pages=pages, size=size)
+        turn = replace(turn, previous=url, is_named=bool(listed.next))
         return _leading(findings, following, turn)
     return replace(findings, trouble=Trouble.PAGER) if has_more and pages and not turn.is_named else findings
 

@@ -28,6 +28,7 @@ _WRAPPED = re.compile(r"\s*(?:/\*\*/\s*)?(?:[\w$.]+\s*\(|(?:var\s+)?[\w$.]+\s*=)
 _TAG = re.compile(r"<[^<>]*>")
 _ANCHOR = re.compile(r"<a\s[^<>]*href", re.IGNORECASE)
 _ADDRESS_KEY = re.compile(r"url|link|href|path$|^uri$|^lj$", re.IGNORECASE)
+_RELATIVE = re.compile(r"[\w.-]*[/?][^\s<>]+", re.ASCII)
 _OTHER_ADDRESS_KEY = re.compile(
     r"im(?:g|age)|pic|thumb|icon|logo|cover|source|channel|chnl|column|site", re.I
 )
@@ -158,7 +159,7 @@ def _address(fields: list[tuple[str, Any]]) -> str | None:
     found = [
         (not _ADDRESS_KEY.search(name), value)
         for name, value in _texts(fields)
-        if _is_address(value)
+        if (_is_address(value) or (_ADDRESS_KEY.search(name) and _RELATIVE.fullmatch(value)))
         and not _OTHER_ADDRESS_KEY.search(name)
         and not _NEXT_KEY.fullmatch(name)
         and not urls.is_media(f"http://host/{value}")

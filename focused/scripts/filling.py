@@ -23,7 +23,9 @@ _MOST_INERT = 6
 _KEPT_SHARE = 0.8  # of its words; a page that keeps fewer was spoilt by what the stand-in lacks
 
 _MARK = re.compile(r"<(\w+) data-control-(\d+)")
-_JSON_SCRIPT = re.compile(r"<script[^<>]*json[^<>]*>([^<]*+(?:<(?!/script)[^<]*+)*+)", re.IGNORECASE)
+_JSON_SCRIPT = re.compile(
+    r"<script[^<>]{0,200}json[^<>]{0,200}>([^<]*+(?:<(?!/script)[^<]*+)*+)", re.IGNORECASE
+)
 _NAMED = {Need.PAGER: sources.PAGER_FILE, Need.MENU: sources.MENU_FILE, Need.CONTENT: sources.LIST_FILE}
 
 

@@ -59,7 +59,7 @@ def _any_of(*patterns: str) -> Callable[[str], bool]:
     return lambda text: any(search(text) for search in searches)
 
 
-_SCRIPT = re.compile(rb"<(?:script|SCRIPT|Script)([^>]*+)>((?:[^<]++|<(?!/(?i:script)))*+)")
+_SCRIPT = re.compile(rb"<(?:script|SCRIPT|Script)([^<>]{0,4000}+)>((?:[^<]++|<(?!/(?i:script)))*+)")
 _SOURCE = re.compile(rb"""\bsrc\s*=\s*["']?([^"'\s>]+)""", re.IGNORECASE)
 _HANDLERS = (
     re.compile(rb"""lick\s*=\s*("[^"]{4,300}"|'[^']{4,300}')"""),
@@ -74,16 +74,16 @@ _VALUES = re.compile(rb"""(?<=.)(?:'[^']*'|"[^"]*")|[\w-]*\d[\w-]*""")
 _TITLE = re.compile(rf">[^<>]*?[^\W\d_]{{{labels.SHORTEST_TITLE - 2}}}[^<>]{{2}}")
 _ROW_END = re.compile(r"</(?:a|li|tr|button)>", re.IGNORECASE)
 _COUNT_IN_CODE = re.compile(
-    r"""Page(?:HTML\w*\(\s*(?:["'][^"']*["']\s*,\s*)?|(?:(?<=countPage)|(?<=totalPage)s?|Count)\s*[=:]\s*)"""
+    r"""Page(?:HTML\w{0,9}\(\s*(?:["'][^"']*["']\s*,\s*)?|(?:(?<=countPage)|(?<=totalPage)s?|Count)\s*[=:]\s*)"""
     r"""["']?(\d{1,5})["']?\s*[,;/)}\r\n]"""
 )
-_CALL = r"""(?![cC]ounter|[vV]iew)\w*(?<!_fun)(?:\.\w+)?\(\s*(?:[\d{"']|\w+\s*,)"""
+_CALL = r"""(?![cC]ounter|[vV]iew)\w{0,40}(?<!_fun)(?:\.\w+)?\(\s*(?:[\d{"']|\w+\s*,)"""
 _NEXT_WORDS = tuple(map(re.compile, ("下一?[页頁]", "后一?页", "加载更多")))
 _IN_CONTROL = re.compile(
     r"(?:<(?:a|button|input)\b|lick\s*=|\sid=|\sdata-)[^<>]*(?:>\s*(?:<[^/<>][^<>]*)?>?[^<>]{0,6})?$", re.I
 )
 _WAITING = r"(?:<\w+[^<>]*>){0,2}[^<>]{0,8}(?:加载|[lL]oading)[^<>]{0,12}(?:</\w+>\s*){0,2}?"
-_EMPTY = rf"[^<>]*+>\s*+(?:<!--[^>]*>\s*)?(?:{_WAITING})?</"
+_EMPTY = rf"[^<>]{{0,300}}+>\s*+(?:<!--[^<>]*>\s*)?(?:{_WAITING})?</"
 
 _calls_pager = _any_of(
     rf"ag(?<=[pP]ag)(?<![hH]ome[pP]ag)(?<!reloadPag)(?:e|ing|inat){_CALL}",
@@ -93,7 +93,7 @@ _calls_pager = _any_of(
 )
 _shows_pager = _any_of(
     r"Page\$(?:\d|Next)",
-    r"""data-page\w*=["']?2""",
+    r"""data-page\w{0,9}=["']?2""",
     r"lick\s*=[^<>]{4,300}>\s*(?:\[?2\]?|&gt;|›|»|&raquo;|[nN]ext)\s*<",
     r"cript:(?!void|;)[^<>]{4,300}>\s*(?:\[?2\]?|&gt;|›|»|&raquo;|[nN]ext)\s*<",
 )
@@ -108,7 +108,7 @@ _makes_links = _any_of(r"""<a\s[^<>]{0,200}(?:["']\s*\+|\$\{)""", r"""\(["'](?:(
 _makes_markup = _any_of(r"\.(?:write(?:ln)?\(|innerHTML|(?:html|append\w*)\([^)]|removeAttr|visibility)")
 _holds_data = _any_of(r"""(?i)(?:title|content|text|body)\\?["']?\s*[:=]\s*\\?["'][^"']{6}|\.pdf\b""")
 _has_named_gap = _any_of(
-    r"""id=["']?(?!wp_)(?i:[\w-]*?(?:list|news|data|content|article)|(?:app|root)\b)"""
+    r"""id=["']?(?!wp_)(?i:[\w-]{0,40}?(?:list|news|data|content|article)|(?:app|root)\b)"""
     rf"{_EMPTY}(?:ul|tbody|table|ol|dl|div)>",
     r"v-for=",
     r"ng-repeat=",

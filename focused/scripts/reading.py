@@ -108,6 +108,9 @@ class ScriptReader:
                 scripted.findings = await self._page(scripted, body, page, turn)
         except Unreadable:
             return None
+        except (ValueError, LookupError, RecursionError):  # The page as fetched is still worth having.
+            logger.exception("%s is read without its scripts", body.url)
+            return None
         if scripted.findings and scripted.fetched and not scripted.fault:
             after = scripted.findings.page
             self.downloads.judge(

@@ -7,7 +7,7 @@ from html import escape
 from typing import Protocol
 
 from focused.job.lists import Trouble
-from focused.records import Body, Page, Via
+from focused.records import Body, Page, Region, Via
 from focused.scripts.engine import Outcome, Task
 
 
@@ -68,7 +68,8 @@ def with_links(page: Page, other: Page) -> Page:
     links = tuple(link for link in other.links if link.url not in (named if link.anchor else known))
     if not links:
         return page
-    anchors = "\n".join(link.anchor for link in links if link.anchor and link.anchor in other.listed[:20_000])
+    entries = (link for link in links if other.listed and link.anchor and link.region is Region.CONTENT)
+    anchors = "\n".join(link.anchor for link in entries)
     return replace(page, links=page.links + links, listed=f"{page.listed}\n{anchors}".strip("\n"))
 
 

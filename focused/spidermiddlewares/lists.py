@@ -41,7 +41,7 @@ class ListMiddleware(JobComponent):
         if scripted.fault and has_tries and not needs.is_article(page):
             job.fail(result.lease, scripted.fault, result.reply)
             return False
-        result.has_parts = scripted.has_data
+        result.has_parts = scripted.has_data or findings.turn is not None
         # Before the page's commit, so that no link is ever without what it needs.
         job.run.commit(lambda: self._note(page, findings, scripted, response))
         return True

@@ -77,3 +77,8 @@ def test_only_the_page_number_is_counted_up():
     before, now = (f"{ORIGIN}/2024/api?q=%E6%8B&start={n}&end={n + 9}&id=7" for n in (1, 11))
     assert paging.following(now, before, 2, 10) == f"{ORIGIN}/2024/api?q=%E6%8B&start=21&end=30&id=7"
     assert paging.following(f"{ORIGIN}/api?id=1", "", 1, 10) is None
+
+
+def test_a_field_named_as_an_address_may_be_relative():
+    listed = data.find_list({"rows": [{"name": "招生简章", "link": "view?id=3", "day": "2024/5/6"}]})
+    assert listed.rows == [data.row("view?id=3", "招生简章", "2024-05-06")]
