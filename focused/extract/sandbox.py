@@ -21,6 +21,7 @@ from typing import IO, Any, Generic, NoReturn, Protocol, TypeVar
 
 from focused.children import pipes_to_parent, receive, send, spawn
 from focused.errors import Unreadable
+from focused.records import Page
 
 KILLED = "killed"  # the reason of an `Unreadable` that says nothing about its body
 
@@ -186,7 +187,7 @@ def _attempt(reader: Reader, body: object, seconds: float, megabytes: int) -> tu
     faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True)  # needs no interpreter lock
     try:
         page = reader.read(body)
-        if is_long := len(page.text) > _LONG_TEXT:
+        if is_long := isinstance(page, Page) and len(page.text) > _LONG_TEXT:
             from focused.text import duplicates  # brings in numpy
 
             duplicates.prints(page)
