@@ -37,7 +37,7 @@ def address_promise(topic: Guide, url: str, source: str = "") -> float:
     """
     shared = _source_words(source)
     added = " ".join([word for word in _address_words(url) if word not in shared])
-    return topic.promise(added) if added else 0.0
+    return topic.address_promise(added) if added else 0.0
 
 
 def _address_words(url: str) -> list[str]:

@@ -25,6 +25,12 @@ class Guide(Protocol):
     def promise(self, text: str) -> float:
         """How strongly a short text speaks for the topic or against it, from -1 to 1."""
 
+    def address_promise(self, words: str) -> float:
+        """The same for the words of an address."""
+
+    def name_promise(self, name: str) -> float:
+        """The same for the name of a section."""
+
 
 class Queue(Protocol):
     """The frontier, as a strategy sees it."""

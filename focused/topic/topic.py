@@ -17,6 +17,7 @@ from focused.records import Page, Verdict
 from focused.text.segment import words
 from focused.topic.bags import Bag, bag_of
 from focused.topic.guide import Guide
+from focused.topic.hints import Hints
 from focused.topic.learner import Learner, Models
 from focused.topic.memory import Memory
 from focused.topic.required import Required
@@ -46,13 +47,12 @@ class Topic:
         self._promise = lru_cache(maxsize=CACHED_TEXTS)(self._compute_promise)
         self._learner = Learner(self._samples, Memory(), self._guide.positive)
         self._current = Models()
+        self._hints = Hints(self._guide.words)
 
     @property
     def guide_words(self) -> Mapping[str, float]:
         """Those given; or if none is positive, those learned from the samples, weighted up to 3."""
-        model = None if self._guide.positive else self._models().wanted
-        learned = islice(model.top_words.items(), SHOWN_WORDS) if model else ()
-        return {word: round(3 * worth, 2) for word, worth in learned} | self._guide.words
+        return self._words_by(self._models())
 
     def judge(self, page: Page) -> Verdict:
         """The page's relevance, where 0.5 is the best cut. Nothing is learned from the page."""
@@ -82,6 +82,15 @@ class Topic:
         self._models()
         return self._promise(text[:PROMISE_CHARACTERS])
 
+    def address_promise(self, words: str) -> float:
+        """As `promise`, for the words of an address, which may spell a guide word in other ways."""
+        promise = self.promise(words)
+        return promise if promise < 0 else max(promise, self._hints.in_address(words))
+
+    def name_promise(self, name: str) -> float:
+        """As `promise`, for the name of a section, which may only share characters with a guide word."""
+        return self.promise(name) or self._hints.in_name(name)
+
     def state(self) -> bytes:
         """The pages seen and the samples taught. It holds nothing of the topic, so it suits any other."""
         return self._learner.memory.dump()
@@ -89,11 +98,17 @@ class Topic:
     def restore(self, data: bytes) -> None:
         self._learner = Learner(self._samples, Memory.load(data), self._guide.positive)
 
+    def _words_by(self, models: Models) -> dict[str, float]:
+        model = None if self._guide.positive else models.wanted
+        learned = islice(model.top_words.items(), SHOWN_WORDS) if model else ()
+        return {word: round(3 * worth, 2) for word, worth in learned} | self._guide.words
+
     def _models(self) -> Models:
         models = self._learner.models()
         if models is not self._current:
             self._current = models
             self._promise.cache_clear()
+            self._hints = Hints(self._words_by(models))
         return models
 
     def _compute_promise(self, text: str) -> float:

@@ -21,7 +21,7 @@ class Feature:
     SUMS = slice(7, 9)
     PARENTS, KEPT = 7, 8  # the pages that link here, and the sum of their values
     OF_BEST = slice(9, 13)  # those of the best mention
-    MENU, BELOW, STRENGTH, DEPTH = range(9, 13)
+    MENU, LEAF, STRENGTH, DEPTH = range(9, 13)
     COUNT = 13
 
 

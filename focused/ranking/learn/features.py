@@ -13,7 +13,7 @@ from focused.ranking.learn import groups
 from focused.ranking.learn.evidence import Evidence, Feature, Floats, Slot, is_ours
 from focused.ranking.mentions import address_promise, anchor_promise, context_promise, stands_in
 from focused.ranking.strategy import Guide
-from focused.records import Link, Queued, Region, Sighting
+from focused.records import Link, Queued, Region, Sighting, Via
 
 MOST_PARENTS = 24  # further pages that link here are not worth a write each
 _LEAST_RISE = 0.05  # nor is a smaller rise in a feature
@@ -21,7 +21,10 @@ _LEAST_BETTER = 0.005  # above the rounding of a stored strength
 _LEAST_NEXT_PAGE = 0.1  # marks the link as a next page, however poor the list
 _DEEPEST = 1000  # a feature is a 16-bit float
 _PROMISES = [Feature.ANCHOR, Feature.CONTEXT, Feature.ADDRESS]
-_READ = [*_PROMISES, Feature.NEXT_PAGE, Feature.MENU, Feature.BELOW, Feature.DEPTH]
+_READ = [*_PROMISES, Feature.NEXT_PAGE, Feature.MENU, Feature.LEAF, Feature.DEPTH]
+HEADLINE_WORTH = 0.7
+_FEED = 2  # A feed mostly repeats the links of its page.
+_NAME = re.compile(r".{1,8}|[^\s\u4e00-\u9fff]+(?: [^\s\u4e00-\u9fff]+){0,2}")  # or up to three words
 _PAGER = re.compile(r"\W*(?:\d{1,3}|[下后後]一?[页頁]|next(?: page)?|older\b.*|[>»›]+)\W*", re.IGNORECASE)
 
 
@@ -53,12 +56,13 @@ def read_mentions(topic: Guide, source: Queued, sightings: Sequence[Sighting]) -
         links.append(link)
         rows.append(
             (
-                anchor_promise(topic, link),
+                _anchor(topic, link),
                 context_promise(topic, link),
                 0.0 if seen.known else address_promise(topic, link.url, source.url),
                 seen.host == source.host and any(_PAGER.fullmatch(it.anchor) for it in seen.links),
                 link.region is not Region.CONTENT,
-                not is_root and groups.folder(link.url).startswith(inside),
+                _FEED * (link.via is Via.SITEMAP)
+                + (not is_root and groups.folder(link.url).startswith(inside)),
                 min(seen.depth, _DEEPEST),
             )
         )
@@ -141,6 +145,14 @@ def _inherit(evidence: Evidence, place: int, source: Queued) -> None:
     features[:] = parent.features[:, 0]
     features[Feature.PEAKS] = peaks
     evidence.slots[Slot.PAGE :, place] = parent.slots[Slot.PAGE :, 0]
+
+
+def _anchor(topic: Guide, link: Link) -> float:
+    """The name of a section speaks for many pages, and a headline for one."""
+    promise = anchor_promise(topic, link)
+    if _NAME.fullmatch(text := link.anchor or link.label):
+        return promise or topic.name_promise(text)
+    return HEADLINE_WORTH * promise if promise > 0 else promise
 
 
 def _merit(topic: Guide, link: Link) -> tuple[float, bool, int]:

@@ -68,10 +68,10 @@ class Groups:
         self.effect: Floats = np.zeros(SIZE, np.float32)  # the mean surplus, shrunk towards 0
         self.novelty: Floats = np.ones(SIZE, np.float32)  # 1 until the first fetch
 
-    def add(self, slots: NDArray[np.intp], surplus: float, fetches: float) -> None:
+    def add(self, slots: NDArray[np.intp], surplus: float) -> None:
         slots = slots[slots > 0]
         self._surplus[slots] += surplus
-        self._fetches[slots] += fetches
+        self._fetches[slots] += 1
         self._derive(slots)
 
     def fade(self, factor: float) -> None:

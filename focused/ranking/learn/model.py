@@ -26,16 +26,9 @@ _STORED = {
     "company": Feature.COMPANY,
     "next_page": Feature.NEXT_PAGE,
     "menu": Feature.MENU,
-    "below": Feature.BELOW,
+    "leaf": Feature.LEAF,
 }
 _STORED_ROWS = list(_STORED.values())
-
-
-class Lesson(NamedTuple):
-    """A link as it looked when fetched, kept so that later finds can be credited to it."""
-
-    features: NDArray[np.float64]
-    slots: NDArray[np.intp]
 
 
 class Row:
@@ -103,11 +96,11 @@ class Model:
         reasons = [(feature.reason, part) for feature, part in zip(FEATURES.values(), parts, strict=True)]
         return [*reasons, (EXPLORATION, float(self._exploration(link)[0]))]
 
-    def learn(self, link: Prepared, value: float) -> Lesson:
+    def learn(self, link: Prepared, value: float) -> None:
         tuning, features = self._tuning, self._features(link)
         promised = float(features[: len(LINK_FEATURES)] @ self._first[: len(LINK_FEATURES)])
         expected = tuning.expected_base + tuning.expected_share * promised
-        self.groups.add(link.slots[:, 0], value - expected, 1)
+        self.groups.add(link.slots[:, 0], value - expected)
         self._products += np.outer(features, features)
         self._rewards += value * features
         self._recent += tuning.recency * (max(value, 0) - self._recent)
@@ -117,12 +110,6 @@ class Model:
             self._rewards *= FADE
             self.groups.fade(FADE)
         self._fit()
-        return Lesson(features, link.slots[:, 0])
-
-    def credit(self, lesson: Lesson, reward: float) -> None:
-        """Add to the reward of an earlier fetch. The weights follow at the next `learn`."""
-        self.groups.add(lesson.slots, reward, 0)
-        self._rewards += reward * lesson.features
 
     def dump(self) -> bytes:
         sums = np.vstack([self._products, self._rewards]).astype("<f8")

@@ -11,7 +11,7 @@ from focused.ranking.learn import features
 from focused.ranking.learn.evidence import is_ours
 from focused.ranking.learn.exchange import Exchange
 from focused.ranking.learn.head import CAPACITY, Head
-from focused.ranking.learn.history import Fetch, History
+from focused.ranking.learn.history import History
 from focused.ranking.learn.model import Model, prepare
 from focused.ranking.learn.tuning import Tuning
 from focused.ranking.mentions import stands_in
@@ -103,12 +103,9 @@ class Learn(Strategy):
         return features.Source(value, scent, title, self._history.company(page.link_keys))
 
     def _learn(self, source: Queued, value: float) -> None:
-        hub = self._history.get(source.source)
-        if hub and hub.lesson:
-            self._model.credit(hub.lesson, self._tuning.credit * hub.add_find(max(value, 0)))
-        # A seed was not chosen by its features, so it says nothing of them.
-        lesson = self._model.learn(prepare(features.recall([source])), value) if source.depth else None
-        self._history.add(source.key, Fetch(max(value, 0), lesson))
+        if source.depth:  # A seed was not chosen by its features, so it says nothing of them.
+            self._model.learn(prepare(features.recall([source])), value)
+        self._history.add(source.key, max(value, 0))
         self._head.outdate()
 
     def _answer(

@@ -16,12 +16,12 @@ class Prior(NamedTuple):
 LINK_FEATURES = {
     "anchor": Prior(0.59, "guide words in the anchor"),
     "context": Prior(0.24, "guide words around the link"),
-    "address": Prior(0.24, "guide words in the address"),
+    "address": Prior(0.5, "guide words in the address"),
     "title": Prior(0.11, "guide words in the title of a page that links here"),
     "company": Prior(0.23, "listed together with pages that were on the topic"),
     "next_page": Prior(0.32, "the next page of a promising list"),
     "menu": Prior(-0.08, "in a menu or an advert"),
-    "below": Prior(-0.14, "in a folder below the page that links here"),
+    "leaf": Prior(-0.14, "a feed, or in a folder below the page that links here"),
     "share": Prior(0.18, "the share of on-topic pages among those that link here"),
     "kept": Prior(0.23, "the number of on-topic pages that link here"),
     "common": Prior(-0.14, "linked from many pages"),
@@ -55,7 +55,6 @@ class Tuning:
     # A page's value rises with its relevance, most steeply at the usual threshold.
     steepness: float = 10.0
     miss: float = -0.12  # a dead link is worse than an off-topic page, which may lead on
-    credit: float = 0.15  # the most that is added to a page's value for what its links go on to find
     hub_half: float = 2.0  # the sum of its new anchors' promise that makes a list half promising
 
     # A group is judged by what it paid beyond what its links' features led to expect.

@@ -7,7 +7,6 @@ from benchmarks import harvest
 from focused.ranking import STRATEGIES
 from focused.ranking.learn import Learn
 from focused.ranking.learn.exchange import ROUND
-from focused.ranking.learn.tuning import Tuning
 from focused.records import Region
 from tests.support.memory_crawl import MemoryQueue
 
@@ -71,19 +70,18 @@ def test_it_turns_the_pages_of_a_list_that_pays(topic, site):
     assert sum(path.startswith("/good/") for path in site.order(Learn(topic), 50)) == 32
 
 
-def test_a_hub_that_led_to_finds_lifts_links_like_it(topic, site):
-    site.add("/", 0, ["/hubs/1"])
-    site.add("/hubs/1", 0, [f"/good/{number}" for number in range(6)])
-    for number in range(6):
-        site.add(f"/good/{number}", 0.9)
-
-    def folder_result(tuning):
-        strategy = Learn(topic, tuning)
-        site.order(strategy)
-        reasons = dict(strategy.explain(site.queued("/hubs/2"), site.link("/hubs/2")))
-        return reasons.get("results from this folder", 0)
-
-    assert folder_result(Tuning()) > folder_result(Tuning(credit=0)) + 0.005
+@pytest.mark.parametrize(
+    ("better", "worse"),
+    [
+        (("/a/", "招生工作"), ("/b/", "我校领导出席本年度招生工作会议")),
+        (("/a/", "招考信息"), ("/b/", "学校概况")),
+        (("/zhaosheng/", ""), ("/gaikuang/", "")),
+        (("/zsxx/", "更多"), ("/xxgk/", "更多")),
+    ],
+)
+def test_what_looks_like_the_topics_section_goes_first(topic, site, better, worse):
+    ranks = site.rank(Learn(topic), [site.link(*worse), site.link(*better)])
+    assert ranks[better[0]].priority > ranks[worse[0]].priority + 0.05
 
 
 def test_a_menu_met_again_costs_no_write(topic, site):
