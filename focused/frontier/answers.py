@@ -20,6 +20,7 @@ _SAMPLES = 100
 _SHARE_KEPT = 0.4  # of a page's text, by any edit that is not a rewrite
 # Block pages name the address asked for, the visitor's address, the time and a number for the incident.
 _PARTICULARS = re.compile(r"[!-~]{16,}|[!-~]{0,15}[0-9/][!-~]*")
+_SERIAL = re.compile(r"(?<![!-~])[0-9]{1,3}(?![!-~])")  # in a title or an anchor, it tells real pages apart
 
 
 class Kind(StrEnum):
@@ -54,7 +55,9 @@ def answer_of(url: str, reply: Reply, page: Page | None) -> Answer | None:
 def mark_of(page: Page) -> str:
     if size(page) > _LONGEST_NOTICE:
         return str(duplicates.prints(page).template)
-    return duplicates.digest(_PARTICULARS.sub("", f"{page.title} {page.text} {page.listed}"))[:8].hex()
+    words = _PARTICULARS.sub("", f"{page.title} {page.text} {page.listed}")
+    serials = " ".join(_SERIAL.findall(f"{page.title} {page.listed}"))
+    return duplicates.digest(f"{words} {serials}")[:8].hex()
 
 
 def place_of(url: str) -> str:
