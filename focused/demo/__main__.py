@@ -1,9 +1,13 @@
-"""`python -m focused.demo [FOLDER]` crawls the generated campus for pages on admissions."""
+"""`python -m focused.demo [FOLDER]` crawls the generated campus for pages on admissions.
+
+With `--serve` it only serves the campus, for docs/tutorial.md.
+"""
 
 from __future__ import annotations
 
 import argparse
 import os
+import re
 import shlex
 import socketserver
 import subprocess
@@ -11,11 +15,12 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 
-from focused.demo.campus import DOMAIN, Document, generate
+from focused.api import open_job
+from focused.demo.campus import DOMAIN, SCRIPTED_LIST, Document, generate
 
 _BUDGET = 130
 _TOPIC = """[words]
@@ -31,7 +36,7 @@ CONCURRENT_REQUESTS = 2
 DOWNLOAD_DELAY = 0
 AUTOTHROTTLE_ENABLED = false
 HTTPPROXY_ENABLED = false
-FOCUSED_HOSTS = "hosts.txt"
+FOCUSED_HOSTS = "campus-hosts.txt"
 """
 
 _LATENCY = 0.05  # so that there is progress to watch
@@ -87,13 +92,22 @@ def main() -> int:
         "python -m focused.demo", description="Serve a generated campus on this machine, and crawl it."
     )
     parser.add_argument("job", metavar="FOLDER", nargs="?", help="for the job; default: a new one in jobs/")
-    job = Path(parser.parse_args().job or f"jobs/demo-{time.strftime('%Y%m%d-%H%M%S')}")
+    parser.add_argument(
+        "--serve", action="store_true", help="crawl nothing: write seeds and hosts to FOLDER, and stay up"
+    )
+    options = parser.parse_args()
+    if options.serve:
+        with serving() as server, suppress(KeyboardInterrupt):
+            _stay_up(server, Path(options.job or "."))
+        return 0
+    job = Path(options.job or f"jobs/demo-{time.strftime('%Y%m%d-%H%M%S')}")
     with serving() as server:
         pages = sum(path != "/robots.txt" for _, path in server.site)
         print(f"Serving a generated campus of {pages} pages on {len(server.hosts)} hosts, on this machine.")
         print(f"Crawling it for admissions (招生), with a budget of {_BUDGET} fetches.", flush=True)
         status = _crawl(server, job)
     if status == 0:
+        print("", *_examples(job), sep="\n")
         scrapy, folder = os.path.relpath(Path(sys.executable).with_name("scrapy")), shlex.quote(str(job))
         print("\nThe campus is shut down now, so this job cannot go on.")
         print(f"To search its pages: {scrapy} search {folder} 录取分数线")
@@ -101,14 +115,42 @@ def main() -> int:
     return status
 
 
-def _crawl(server: Server, job: Path) -> int:
-    inputs = job / "demo"
-    inputs.mkdir(parents=True, exist_ok=True)
-    (inputs / "campus.txt").write_text(f"http://www.{DOMAIN}:{server.port}/\n", encoding="utf-8")
-    (inputs / "campus.toml").write_text(_TOPIC.format(budget=_BUDGET), encoding="utf-8")
-    (inputs / "hosts.txt").write_text(
+def _stay_up(server: Server, folder: Path) -> None:
+    _write_addresses(server, folder)
+    print(f"Serving a generated campus. Its seed is in {folder / 'campus.txt'}.")
+    print("Press Enter to publish a notice, and Ctrl-C to stop.", flush=True)
+    for published, _ in enumerate(sys.stdin, 1):
+        server.site = generate(server.port, published=published)
+        print(f"Published notice {published}.", flush=True)
+    threading.Event().wait()
+
+
+def _examples(job: Path) -> Iterator[str]:
+    """One kept page each from behind the script pager, with a table, and from an attachment."""
+    items = list(open_job(job).items())
+    unit, section = SCRIPTED_LIST
+    later_page = re.compile(rf"//{unit}\..*/{section}/[2-9]\.htm")
+    if item := next((item for item in items if later_page.search(item["referrer"] or "")), None):
+        yield f"Behind a pager that a script writes: {item['title']}, listed on {item['referrer']}"
+    if item := next((item for item in items if item["parent"]), None):
+        yield f"An attachment: {item['title']} ({item['filename']}), of the notice {item['parent']}"
+    if item := next((item for item in items if "\n|" in (item["markdown"] or "")), None):
+        yield f"A table, as Markdown, in {item['title']}:"
+        yield from (f"  {line}" for line in item["markdown"].splitlines() if line.startswith("|"))
+
+
+def _write_addresses(server: Server, folder: Path) -> None:
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "campus.txt").write_text(f"http://www.{DOMAIN}:{server.port}/\n", encoding="utf-8")
+    (folder / "campus-hosts.txt").write_text(
         "".join(f"{address} {host}\n" for host, address in server.hosts.items())
     )
+
+
+def _crawl(server: Server, job: Path) -> int:
+    inputs = job / "demo"
+    _write_addresses(server, inputs)
+    (inputs / "campus.toml").write_text(_TOPIC.format(budget=_BUDGET), encoding="utf-8")
     crawl = ["crawl", "topic", "-a", f"seeds={inputs / 'campus.txt'}", "-s", f"JOBDIR={job}", "-L", "WARNING"]
     return subprocess.call([sys.executable, "-m", "scrapy", *crawl])
 

@@ -2,14 +2,23 @@
 
 from __future__ import annotations
 
+import io
 import random
+import zipfile
 from dataclasses import dataclass
 from html import escape
 
 DOMAIN = "campus.test"
 NAME = "示例大学"
 
+SCRIPTED_LIST = ("zsb", "admissions")  # its pager is written by a script, and its notices are the richest
+
 _PER_LIST = 8
+_PAGER = """<script>function createPageHTML(pages, at) {
+    if (at < pages) document.write('<a href="' + (at + 1) + '.htm">下一页</a>') }
+createPageHTML(%d, %d)</script>"""
+_FILE = "/files/plan.docx"
+_DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _UNITS = {
     "www": ("", {"news": 40, "notices": 16, "admissions": 5}),
     "zsb": ("本科招生网", {"admissions": 36, "notices": 4}),
@@ -120,8 +129,11 @@ class Document:
     content_type: str = "text/html"
 
 
-def generate(port: int, seed: int = 0) -> dict[tuple[str, str], Document]:
-    """The documents by host and path. One host is in GBK and says nothing of it, as many real ones are."""
+def generate(port: int, seed: int = 0, published: int = 0) -> dict[tuple[str, str], Document]:
+    """The documents by host and path, after `published` further notices on admissions.
+
+    One host is in GBK and says nothing of it, as many real ones are.
+    """
     chance, site = random.Random(seed), {}
     homes = [(f"http://{unit}.{DOMAIN}:{port}/", name or "学校主页") for unit, (name, _) in _UNITS.items()]
     for unit, (name, sections) in _UNITS.items():
@@ -132,8 +144,12 @@ def generate(port: int, seed: int = 0) -> dict[tuple[str, str], Document]:
             articles = {
                 f"/info/{section}/{1000 + number}.htm": _article(chance, section) for number in range(count)
             }
+            scripted = (unit, section) == SCRIPTED_LIST
+            if scripted:
+                articles = _later_notices(published) | _rich_notices() | articles
+                site[f"{unit}.{DOMAIN}", _FILE] = Document(_plan(), _DOCX)
             listed = [(path, title) for path, (title, _) in articles.items()]
-            pages |= articles | _lists(section, listed)
+            pages |= articles | _lists(section, listed, scripted)
             latest += listed[:2]
         pages["/"] = ("首页", f"{_links(latest)}{_links([('/admin/', '管理入口')])}")
         host, encoding = f"{unit}.{DOMAIN}", "gbk" if unit == "yjs" else "utf-8"
@@ -158,11 +174,65 @@ def _article(chance: random.Random, section: str) -> tuple[str, str]:
     return fill(chance.choice(headlines)), dateline + "".join(f"<p>{each}</p>" for each in paragraphs)
 
 
-def _lists(section: str, articles: list[tuple[str, str]]) -> dict[str, tuple[str, str]]:
-    pages = {}
-    for number, start in enumerate(range(0, len(articles), _PER_LIST), 1):
-        more = start + _PER_LIST < len(articles)
-        pager = f'<div class="pager"><a href="/{section}/{number + 1}.htm">下一页</a></div>' if more else ""
+def _later_notices(count: int) -> dict[str, tuple[str, str]]:
+    return {
+        f"/info/admissions/{3000 + number}.htm": (
+            f"第{number}批补充录取通知",
+            _article(random.Random(number), "admissions")[1],
+        )
+        for number in range(count, 0, -1)
+    }
+
+
+def _rich_notices() -> dict[str, tuple[str, str]]:
+    """One notice with a table that has merged cells, and one with an attachment."""
+    dateline = '<div class="meta">发布时间：2026年6月28日</div>'
+    table = (
+        "<table><tr><th>省份</th><th>专业</th><th>录取分数线</th></tr>"
+        '<tr><td rowspan="2">江苏</td><td>数学</td><td>641</td></tr>'
+        "<tr><td>法学</td><td>628</td></tr></table>"
+    )
+    return {
+        "/info/admissions/2001.htm": (
+            "各专业录取分数线一览",
+            f"{dateline}<p>今年的招生录取工作已经结束，各专业的录取分数线如下，供考生报考时参考。</p>{table}",
+        ),
+        "/info/admissions/2002.htm": (
+            "关于公布招生计划的通知",
+            f"{dateline}<p>学校今年的招生计划已经确定，请考生在报考前仔细阅读附件，录取时以此为准。</p>"
+            f'<p>附件：<a href="{_FILE}">分省招生计划.docx</a></p>',
+        ),
+    }
+
+
+def _plan() -> bytes:
+    lines = (f"{place}计划招生{40 + 3 * number}人。" for number, place in enumerate(_PLACES))
+    body = "".join(f"<w:p><w:r><w:t>{line}</w:t></w:r></w:p>" for line in lines)
+    schemas = "http://schemas.openxmlformats.org"
+    parts = {
+        "[Content_Types].xml": f'<Types xmlns="{schemas}/package/2006/content-types">'
+        '<Default Extension="rels" ContentType="application/vnd.openxmlformats-package.relationships+xml"/>'
+        f'<Override PartName="/word/document.xml" ContentType="{_DOCX}.main+xml"/></Types>',
+        "_rels/.rels": f'<Relationships xmlns="{schemas}/package/2006/relationships"><Relationship Id="r1" '
+        f'Type="{schemas}/officeDocument/2006/relationships/officeDocument" Target="word/document.xml"/>'
+        "</Relationships>",
+        "word/document.xml": f'<w:document xmlns:w="{schemas}/wordprocessingml/2006/main">'
+        f"<w:body>{body}</w:body></w:document>",
+    }
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w") as package:
+        for name, xml in parts.items():
+            package.writestr(
+                zipfile.ZipInfo(name), xml
+            )  # a ZipInfo has a fixed date, so the bytes never change
+    return data.getvalue()
+
+
+def _lists(section: str, articles: list[tuple[str, str]], scripted: bool) -> dict[str, tuple[str, str]]:
+    pages, starts = {}, range(0, len(articles), _PER_LIST)
+    for number, start in enumerate(starts, 1):
+        link = f'<a href="/{section}/{number + 1}.htm">下一页</a>' if number < len(starts) else ""
+        pager = f'<div class="pager">{_PAGER % (len(starts), number) if scripted else link}</div>'
         pages[f"/{section}/{number}.htm"] = (
             _SECTIONS[section][0],
             _links(articles[start : start + _PER_LIST]) + pager,

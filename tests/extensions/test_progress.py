@@ -31,3 +31,5 @@ def test_the_demo_shows_progress_on_a_terminal_and_ends_with_a_summary(tmp_path)
     assert process.wait() == 0, text
     assert "pages/s" in text and "harvest" in text and "INFO" not in text and "WARNING" not in text
     assert "Best pages:" in text and "/info/admissions/" in text and "serve" in text.splitlines()[-1]
+    assert "Behind a pager that a script writes" in text and "An attachment: 分省招生计划" in text
+    assert "| 江苏 | 法学 | 628 |" in text
