@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Loaded on first use, since every command and child process imports this package.
 _LAZY = {"crawl": "focused.api", "open_job": "focused.api", "InputError": "focused.errors"}
