@@ -136,7 +136,7 @@ def _examples(job: Path) -> Iterator[str]:
         yield f"An attachment: {item['title']} ({item['filename']}), of the notice {item['parent']}"
     if item := next((item for item in items if "\n|" in (item["markdown"] or "")), None):
         yield f"A table, as Markdown, in {item['title']}:"
-        yield from (f"  {line}" for line in item["markdown"].splitlines() if line.startswith("|"))
+        yield from (f"  {line}" for line in (item["markdown"] or "").splitlines() if line.startswith("|"))
 
 
 def _write_addresses(server: Server, folder: Path) -> None:
