@@ -11,7 +11,7 @@ from focused.export.atom import AtomExporter
 from focused.items import PageItem, item_of
 from focused.job.folder import JobFolder
 from focused.store import Store
-from focused.store.pages import KEPT
+from focused.store.pages import KEPT, Stored
 
 DROPPED, ALL = "dropped", "all"
 PAGES = (KEPT, DROPPED, ALL)
@@ -39,8 +39,11 @@ class Selection:
 
     def items(self, store: Store) -> Iterator[dict[str, Any]]:
         """The most relevant first."""
-        ranked = store.pages.ranked() if self.pages == KEPT else store.pages.all_ranked(self.pages == ALL)
+        ranked = self._ranked(store)
         # Rounded as in the item, so that a page that shows 0.8 passes a minimum of 0.8.
         for stored in takewhile(lambda each: round(each.verdict.relevance, 4) >= self.min_relevance, ranked):
             if (stored.page.published or self.since) >= self.since:
                 yield dict(item_of(stored)) | ({} if self.pages == KEPT else {"outcome": stored.outcome})
+
+    def _ranked(self, store: Store) -> Iterator[Stored]:
+        return store.pages.ranked() if self.pages == KEPT else store.pages.all_ranked(self.pages == ALL)

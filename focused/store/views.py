@@ -1,14 +1,16 @@
-"""Read-only questions for whoever watches a job. None costs more as pages and links pile up."""
+"""Read-only questions for whoever watches a job. None reads more of a page than an index holds."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from focused.store import Store
+from focused.store.links import State
 from focused.store.pages import KEPT
 
 MOST_COUNTED = 1000  # queued links of one host; counting millions would take the crawl's CPU
+_KEYS_AT_ONCE = 500
 
 
 class Second(NamedTuple):
@@ -64,10 +66,38 @@ def _queued_at(store: Store, host: str) -> int:
     )
 
 
+def hosts_aside(store: Store, limit: int) -> list[tuple[str, str]]:
+    """The hosts that are set aside, and why."""
+    return store.database.rows(
+        "SELECT host, trouble FROM hosts WHERE trouble != '' ORDER BY host LIMIT ?", limit
+    )
+
+
+def refused_among(store: Store, keys: Sequence[int]) -> Iterator[int]:
+    for start in range(0, len(keys), _KEYS_AT_ONCE):
+        some = keys[start : start + _KEYS_AT_ONCE]
+        sql = f"SELECT key, state FROM links WHERE key IN ({', '.join('?' * len(some))})"
+        yield from (key for key, state in store.database.rows(sql, *some) if state == State.REFUSED)
+
+
 def best_pages(store: Store, limit: int, offset: int) -> list[int]:
     """Keys of kept pages, the most relevant first."""
     sql = "SELECT key FROM pages WHERE outcome = ? ORDER BY relevance DESC, serial LIMIT ? OFFSET ?"
     return [key for (key,) in store.database.rows(sql, KEPT, limit, offset)]
+
+
+def page_counts(store: Store) -> dict[str, int]:
+    """Stored pages by outcome."""
+    return dict(store.database.rows("SELECT outcome, count(*) FROM pages GROUP BY outcome"))
+
+
+def best_of(store: Store, outcomes: Collection[str], limit: int, offset: int) -> list[int]:
+    """Keys of the pages with any of these outcomes, the most relevant first."""
+    sql = (
+        "SELECT -relevance, serial, key FROM pages WHERE outcome = ? ORDER BY relevance DESC, serial LIMIT ?"
+    )
+    rows = (row for outcome in outcomes for row in store.database.rows(sql, outcome, offset + limit))
+    return [key for _, _, key in sorted(rows)[offset:][:limit]]
 
 
 def latest_pages(store: Store, limit: int, offset: int) -> list[int]:

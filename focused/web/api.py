@@ -17,12 +17,24 @@ from aiohttp import web
 from focused import values
 from focused.config.plan import RECRAWLS
 from focused.export.atom import feed_of
-from focused.export.selection import PAGES, Selection
+from focused.export.selection import PAGES
 from focused.job.folder import JobFolder
 from focused.ranking import STRATEGIES
 from focused.reports.changes import read_when
 from focused.store import Store
-from focused.web import changes, download, fields, form, listings, orders, overview, searching, state, tuning
+from focused.web import (
+    changes,
+    download,
+    fields,
+    form,
+    gaps,
+    listings,
+    orders,
+    overview,
+    searching,
+    state,
+    tuning,
+)
 from focused.web.fields import Fields, Refused
 from focused.web.guard import SESSION, Guard
 from focused.web.history import History
@@ -58,6 +70,7 @@ class Api:
             get("/api/jobs/{job}/history", self.history),
             get("/api/jobs/{job}/hosts", self.hosts),
             get("/api/jobs/{job}/frontier", self.frontier),
+            get("/api/jobs/{job}/gaps", self.gaps),
             get("/api/jobs/{job}/pages", self.pages),
             get("/api/jobs/{job}/page", self.page),
             get("/api/jobs/{job}/export", self.export),
@@ -118,6 +131,9 @@ class Api:
         limit = Fields(request.query, ("limit",)).get("limit", fields.whole(1, _MOST), _LIMIT)
         return answer(await self._ask(request, lambda _, store: listings.frontier(store, limit)))
 
+    async def gaps(self, request: web.Request) -> web.Response:
+        return answer(await self._ask(request, gaps.gaps))
+
     async def pages(self, request: web.Request) -> web.Response:
         given, limit, offset = _paged(request, ("order",))
         order = given.get("order", fields.one_of(listings.PAGE_ORDERS), "best")
@@ -130,8 +146,8 @@ class Api:
     async def export(self, request: web.Request) -> web.StreamResponse:
         given = Fields(request.query, ("format", "pages", "since", "min_relevance"))
         kind = download.FORMATS[given.get("format", fields.one_of(download.FORMATS), "jsonl")]
-        selection = Selection(
-            given.get("pages", fields.one_of(PAGES), PAGES[0]),
+        selection = download.ConsoleSelection(
+            given.get("pages", fields.one_of((*PAGES, download.MARKED)), PAGES[0]),
             given.get("since", values.day, ""),
             given.get("min_relevance", values.number(0, 1), 0.0),
         )

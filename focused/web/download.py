@@ -1,11 +1,11 @@
-"""Sends a job's kept pages as a file, a piece at a time."""
+"""Sends a job's pages as a file, a piece at a time."""
 
 from __future__ import annotations
 
 import asyncio
 import contextlib
 import io
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, NamedTuple
 from urllib.parse import quote
@@ -19,12 +19,26 @@ from focused.export.parquet import ParquetExporter
 from focused.export.selection import Selection
 from focused.items import SpreadsheetExporter
 from focused.job.folder import JobFolder
+from focused.store import Store
+from focused.store.pages import Stored
+from focused.web.orders import marks_given
 
 ATOM = "application/atom+xml"
+MARKED = "marked"
 
 _PIECE = 256 * 1024
 # Excel holds 32,767 UTF-16 units in a cell, and spills the rest into rows of their own.
 _CELL_BYTES = 2 * 32_000
+
+
+class ConsoleSelection(Selection):
+    """The console lists marked pages too."""
+
+    def _ranked(self, store: Store) -> Iterator[Stored]:
+        if self.pages != MARKED:
+            return super()._ranked(store)
+        marked = filter(None, map(store.pages.get, marks_given(store)))
+        return iter(sorted(marked, key=lambda stored: -stored.verdict.relevance))
 
 
 class _FittedSpreadsheetExporter(SpreadsheetExporter):

@@ -17,10 +17,10 @@ from focused.reports.explain import explain, priority_reasons
 from focused.store import Store, views
 from focused.store.pages import KEPT, Stored
 from focused.topic.relevance import OFF_TOPIC
-from focused.web import orders, state
+from focused.web import content, orders, state
 from focused.web.fields import Refused
 
-PAGE_ORDERS = ("best", "latest", "uncertain", "marked")
+PAGE_ORDERS = ("best", "dropped", "latest", "uncertain", "marked")
 _WHOLE = ("text", "markdown")  # too long for a listing
 
 _EXCERPT = 400
@@ -39,6 +39,7 @@ def _host(view: views.HostView, status: Status | None) -> dict[str, Any]:
     if (asked := view.not_before - time.time()) > 0:  # This wait holds between runs too.
         seconds, reason = asked, "its Retry-After"
     return {name: value for name, value in view._asdict().items() if name != "not_before"} | {
+        "turned_away": status is not None and view.host in status.turned_away,
         "in_flight": status.in_flight.get(view.host, 0) if status else 0,
         "wait": {"seconds": max(seconds, 0.0), "reason": reason} if reason else None,
     }
@@ -63,11 +64,15 @@ def frontier(store: Store, limit: int) -> dict[str, Any]:
 
 def pages(store: Store, order: str, limit: int, offset: int) -> dict[str, Any]:
     marks, wanted = orders.marks_given(store), limit + 1  # one more, to learn whether more follow
+    counts = views.page_counts(store)
+    dropped = {outcome: count for outcome, count in counts.items() if outcome != KEPT}
     if order == "uncertain":
         # With a threshold of 0 or 1 no page is near to being judged otherwise.
         threshold = stored_threshold(store) or 0.0
         middle = threshold if 0 < threshold < 1 else _EVEN_ODDS
         keys = views.pages_near(store, middle, (KEPT, OFF_TOPIC), marks, offset + wanted)[offset:]
+    elif order == "dropped":
+        keys = views.best_of(store, dropped, wanted, offset)
     elif order == "marked":
         keys = list(reversed(marks))[offset : offset + wanted]
     else:
@@ -75,6 +80,12 @@ def pages(store: Store, order: str, limit: int, offset: int) -> dict[str, Any]:
     found = filter(None, map(store.pages.get, keys[:limit]))
     return {
         "more": len(keys) > limit,
+        "counts": {
+            "best": counts.get(KEPT, 0),
+            "dropped": sum(dropped.values()),
+            "latest": sum(counts.values()),
+            "marked": len(marks),
+        },
         "pages": [_brief(each) | {"mark": marks.get(each.key)} for each in found],
     }
 
@@ -83,7 +94,12 @@ def _brief(stored: Stored) -> dict[str, Any]:
     item, page = {name: value for name, value in item_of(stored).items() if name not in _WHOLE}, stored.page
     # A list page has little but its headline and its anchors, and is judged by those.
     excerpt = f"{page.text.removeprefix(page.title)}\n{page.listed}".strip()[:_EXCERPT]
-    return item | {"excerpt": excerpt, "outcome": stored.outcome, "reasons": stored.verdict.reasons}
+    return item | {
+        "relevance": stored.verdict.relevance,  # Rounding could carry it across the threshold.
+        "excerpt": excerpt,
+        "outcome": stored.outcome,
+        "reasons": stored.verdict.reasons,
+    }
 
 
 def page(store: Store, address: str) -> dict[str, Any]:
@@ -103,6 +119,8 @@ def page(store: Store, address: str) -> dict[str, Any]:
         "place": it.place,
         "threshold": it.threshold,
         "reasons": it.verdict.reasons if it.verdict else [],
+        "relevance": stored.verdict.relevance if stored else None,
+        "content": content.tree_of(stored.page.markdown) if stored else None,
         "item": item_of(stored) if stored else None,
         "listed": stored.page.listed if stored and stored.page.text and not stored.page.kind else "",
         "mark": orders.marks_given(store).get(entry.key),

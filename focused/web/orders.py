@@ -46,6 +46,8 @@ def give(folder: JobFolder, store: Store, body: Mapping[str, Any]) -> None:
             tuner.obey(kind, value)
         else:
             store.notes.order(kind, value)
+    if kind == "stop":
+        state.note_stop(store, folder)
 
 
 def _value(kind: str, given: Fields, store: Store) -> Any:

@@ -10,6 +10,7 @@ from focused.job.folder import JobFolder, timestamp
 from focused.job.folder.checkpoints import Checkpoints
 from focused.job.model import marks, stored_threshold, stored_words
 from focused.job.outlook import outlook_of
+from focused.job.page_parts import PAGE_PART
 from focused.job.status import queued
 from focused.reports.wording import by_rule
 from focused.store import Store
@@ -17,7 +18,7 @@ from focused.store.links import State
 from focused.store.pages import KEPT
 from focused.web import orders, state
 
-_NOT_DROPS = (KEPT, "redirect")
+_NOT_DROPS = (KEPT, "redirect", PAGE_PART)
 _STATUS = "status/"
 
 
@@ -66,6 +67,9 @@ def detail(name: str, folder: JobFolder, store: Store) -> dict[str, Any]:
         | _topic(store)
         | {
             "idle": now.status.idle if now.status else "",
+            "stopping": state.is_stopping(store, folder, now),
+            "turned_away": list(now.status.turned_away) if now.status else [],
+            "retrying": by_rule(tallies, State.WAITING).total(),
             "outlook": str(outlook_of(store)) if queued(tallies) else "",
             "statuses": {
                 name.removeprefix(_STATUS): count

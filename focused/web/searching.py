@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from datetime import date
 from typing import Any
 
 from focused.errors import InputError
@@ -28,13 +29,25 @@ def find(library: Library, names: Sequence[str], given: Fields, limit: int, offs
     filters: dict[str, Any] = {name: given.get(name, fields.text, None) for name in FILTERS}
     try:
         results = search(jobs, query, limit=limit, offset=offset, **filters)
+        undated = _undated(jobs, query, filters)
     except InputError as error:
         raise Refused(error.cause) from None
     hits = [
         {"job": library.name_of(JobFolder(hit.job))} | {name: getattr(hit, name) for name in _SHOWN}
         for hit in results.hits
     ]
-    return {"total": results.total, "hits": hits}
+    return {"total": results.total, "undated": undated, "hits": hits}
+
+
+def _undated(jobs: Sequence[JobFolder], query: str, filters: dict[str, Any]) -> int:
+    """How many matches a filter by date hides because they have no date."""
+    if not (filters["after"] or filters["before"]):
+        return 0
+    every, dated = (
+        search(jobs, query, limit=0, site=filters["site"], type=filters["type"], after=after).total
+        for after in (None, date.min)
+    )
+    return max(0, every - dated)
 
 
 def _opens(folder: JobFolder) -> bool:

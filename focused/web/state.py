@@ -12,6 +12,8 @@ from focused.store import Store
 
 STARTING, PAUSED, KILLED, STOPPED = "starting", "paused", "killed", "stopped"
 
+_STOP_NOTE = "stop-ordered"  # the start of the run that was told to stop
+
 # Looking takes the job's lock for a moment, so two threads that looked at once would see each other.
 _looking = threading.Lock()
 
@@ -38,3 +40,12 @@ def now(folder: JobFolder, store: Store) -> Now:
     if status is None or status.time < datetime.fromisoformat(noted["started"]).timestamp():
         return Now(STARTING, None)
     return Now(PAUSED if status.paused else RUNNING, status)
+
+
+def note_stop(store: Store, folder: JobFolder) -> None:
+    """A crawl takes the order at once, and may then wait long for its open requests."""
+    store.notes.write(_STOP_NOTE, folder.state().get("started"))
+
+
+def is_stopping(store: Store, folder: JobFolder, now: Now) -> bool:
+    return now.alive and store.notes.read(_STOP_NOTE, "") == folder.state().get("started")

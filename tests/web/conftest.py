@@ -1,11 +1,15 @@
 from types import SimpleNamespace
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.support.crawl import FAST, CrawlJob
+from tests.support.waiting import PATIENCE
 from tests.support.web import Web
 from tests.web.sites import campus
-from tests.web.support import Console, stop_crawls
+from tests.web.support import Console, chromium, stop_crawls
+
+expect.set_options(timeout=PATIENCE * 1000)
 
 
 @pytest.fixture
@@ -34,3 +38,35 @@ def done(tmp_path_factory):
     console = Console(job.root)
     yield SimpleNamespace(console=console, job=job, url=site.url)
     console.close()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as running:
+        yield running
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a console. A script error, a breach of the policy or a request elsewhere fails the test."""
+    contexts, faults = [], []
+
+    def open_page(console, place="", locale="en-GB", width=1200):
+        contexts.append(browser.new_context(locale=locale, viewport={"width": width, "height": 800}))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(PATIENCE * 1000)
+        page.on("pageerror", faults.append)
+        page.on("console", lambda line: is_fault(line) and faults.append(line.text))
+        page.on("request", lambda request: request.url.startswith(console.url) or faults.append(request.url))
+        page.goto(f"{console.url}#/{place}")
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+def is_fault(line):
+    """A refused request is logged too, and is the page's to handle."""
+    return line.type == "error" and "Failed to load" not in line.text

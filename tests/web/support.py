@@ -112,3 +112,13 @@ def chromium():
         browser = playwright.chromium.launch(executable_path=path, args=flags)
         yield browser
         browser.close()
+
+
+def press(page, name, role="button"):
+    page.get_by_role(role, name=name, exact=True).first.click()
+
+
+def download(page, name):
+    with page.expect_download() as started:
+        press(page, name, "link")
+    return started.value.path().read_text(encoding="utf-8-sig")

@@ -27,7 +27,7 @@ def test_the_document_and_the_routes_agree(tmp_path):
 def test_the_document_names_every_field_of_the_answers(done):
     get, text = done.console.get, (ROOT / "docs/api.md").read_text(encoding="utf-8")
     lists = {"jobs/job/history": "points", "jobs/job/hosts": "hosts", "jobs/job/pages": "pages"}
-    answers = [get(path).json for path in ("jobs", "jobs/job", "jobs/job/frontier", *lists)]
+    answers = [get(path).json for path in ("jobs", "jobs/job", "jobs/job/frontier", "jobs/job/gaps", *lists)]
     answers += [get(path).json[name][0] for path, name in lists.items()]
     answers += [get("jobs/job/page", url=done.url("/a")).json, get("search", q="招生").json["hits"][0]]
     assert [name for answer in answers for name in answer if f"`{name}`" not in text] == []
@@ -36,6 +36,19 @@ def test_the_document_names_every_field_of_the_answers(done):
 def test_every_rule_has_words_in_the_console(done):
     strings = done.console.request("GET", "/static/strings.js").body.decode()
     assert [rule for rule in RULES if f'"rule.{rule}"' not in strings] == []
+
+
+def test_every_string_that_a_view_names_is_in_both_languages():
+    static = ROOT / "focused/web/static"
+    text = r"""(?:"(?:[^"\\]|\\.)+"|'.+')"""
+    strings = (static / "strings.js").read_text(encoding="utf-8")
+    both = set(re.findall(rf'^  "?([\w.-]+)"?: \[\s*{text},\s*{text},?\s*\],$', strings, re.M))
+    views = "".join(path.read_text(encoding="utf-8") for path in static.rglob("*.js"))
+    named = set(re.findall(r'\bt\(\s*"([\w.-]+)"', views))
+    named |= {
+        f"{name}.{part}" for name in re.findall(r'\bempty\("(\w+)"', views) for part in ("title", "text")
+    }
+    assert len(named) > 100 and named - both == set()
 
 
 def test_every_reason_for_a_priority_has_chinese(done):

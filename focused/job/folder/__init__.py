@@ -184,9 +184,21 @@ class JobFolder:
     def config(self) -> dict[str, Any]:
         """The arguments and settings of the last run."""
         try:
-            return json.loads((self.path / "config.json").read_text(encoding="utf-8"))
+            config = json.loads((self.path / "config.json").read_text(encoding="utf-8"))
         except (OSError, ValueError) as error:
             raise InputError(f"cannot be read: {error}", self.path / "config.json") from None
+        if former := config.get("settings", {}).get("JOBDIR"):
+            config["topic_file"] = self._moved(config.get("topic_file"), former)
+            config["arguments"] = {
+                name: self._moved(each, former) for name, each in config["arguments"].items()
+            }
+        return config
+
+    def _moved(self, value: Any, former: str) -> Any:
+        """An input that lay in the job's folder has moved with it, if the folder was renamed."""
+        if isinstance(value, str) and Path(value).is_absolute() and Path(value).is_relative_to(former):
+            return str(self.path.resolve() / Path(value).relative_to(former))
+        return value
 
     def note_state(self, **changes: Any) -> None:
         self._write_json("state.json", self.state() | changes | {"updated": timestamp()})

@@ -7,8 +7,14 @@ const UNITS = ["B", "KB", "MB", "GB", "TB"];
 export const count = (value) =>
   value.toLocaleString(language, { maximumFractionDigits: value < 100 ? 1 : 0 });
 export const percent = (share) => `${Math.round(share * 100)}%`;
-export const score = (value) => value.toFixed(2);
 export const signed = (value) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
+
+/** With two decimals, or as many as it takes to stay on its side of the threshold. */
+export function score(value, threshold = 0) {
+  let places = 2;
+  while (places < 17 && Number(value.toFixed(places)) < threshold !== value < threshold) places++;
+  return value.toFixed(places);
+}
 
 export function size(bytes) {
   const power = Math.min(UNITS.length - 1, Math.floor(Math.log10(Math.max(bytes, 1)) / 3));

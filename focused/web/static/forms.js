@@ -29,22 +29,35 @@ export function select(options, chosen) {
 export const valuesOf = (element) =>
   Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, value.trim()]));
 
-/** A form that gives its values to `work`. The button reads `busyLabel` meanwhile. */
-export function form(children, label, work, busyLabel = label) {
-  const button = h("button.primary", label);
+/**
+ * A form that gives its values to `work`. The button reads `busyLabel` meanwhile.
+ * Each of `others` is the label and the work of a further button.
+ */
+export function form(children, label, work, busyLabel = label, others = []) {
+  const works = new Map([
+    [h("button.primary", label), work],
+    ...others.map(([text, each]) => [h("button", text), each]),
+  ]);
+  const buttons = [...works.keys()];
   const general = h("p.error", { role: "alert" });
-  const element = h("form.stack", { onsubmit }, children, general, h("div", button));
+  const element = h("form.stack", { onsubmit }, children, general, h("div.row", buttons));
 
   async function onsubmit(event) {
     event.preventDefault();
-    if (button.ariaDisabled === "true") return;
+    if (buttons.some((each) => each.ariaDisabled === "true")) return;
+    const button = event.submitter ?? buttons[0];
+    const text = button.textContent;
     clearErrors(element);
     Object.assign(button, { ariaDisabled: "true", textContent: busyLabel });
-    await work(valuesOf(element), element).catch((error) => showError(element, error, general));
-    Object.assign(button, { ariaDisabled: null, textContent: label });
+    await works.get(button)(valuesOf(element), element).catch((error) => showError(element, error, general));
+    Object.assign(button, { ariaDisabled: null, textContent: text });
   }
+  // The browser cannot show its own refusal of a field that is folded away.
+  element.addEventListener("invalid", ({ target }) => unfold(target), true);
   return element;
 }
+
+const unfold = (control) => control.closest("details")?.setAttribute("open", "");
 
 function clearErrors(element) {
   for (const message of element.querySelectorAll(".error")) message.textContent = "";
@@ -55,7 +68,7 @@ function showError(element, error, general) {
   const control = error.field && element.elements.namedItem(error.field);
   (control ? document.getElementById(`${control.id}-error`) : general).textContent = sentence(error.message);
   if (!control) return;
-  control.closest("details")?.setAttribute("open", "");
+  unfold(control);
   control.ariaInvalid = "true";
   control.focus();
 }

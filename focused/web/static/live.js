@@ -29,19 +29,28 @@ export class LiveJob {
   }
 
   /** Keep `element` showing what `render` makes of one of the job's routes. `query` may be a function. */
-  follow(element, route, query, render, seconds = LIST_SECONDS) {
+  follow(element, route, query, render, seconds = LIST_SECONDS, fail = failure) {
     const load = () => get(jobPath(this.name, route), typeof query === "function" ? query() : query);
     const pace = () => (this.latest?.alive === false ? RESTING_SECONDS : seconds);
     const show = (data) => update(element, render(data));
-    const refresh = poll(this.signal, pace, load, show, (error) => update(element, failure(error)));
+    const refresh = poll(this.signal, pace, load, show, (error) => update(element, fail(error)));
     this.#followers.push(refresh);
     return refresh;
   }
 
   async order(kind, fields = {}) {
-    await post(jobPath(this.name, "orders"), { kind, ...fields });
+    const job = await post(jobPath(this.name, "orders"), { kind, ...fields });
     await this.#refresh();
     await this.#refreshFollowers();
+    return job;
+  }
+
+  /** Whether a host is blocked once the waiting orders are carried out, and whether one waits. */
+  blocking(host) {
+    const waiting = this.latest?.pending.findLast((each) => each.host === host);
+    const now = this.latest?.blocked.includes(host) ?? false;
+    const blocked = waiting ? waiting.kind === "block" : now;
+    return { blocked, waits: blocked !== now };
   }
 
   async start(recrawl) {
@@ -59,9 +68,7 @@ export class LiveJob {
     const before = this.latest;
     this.latest = lastSeen = job;
     for (const watcher of this.#watchers) watcher(job, before);
-    if (before && (job.state !== before.state || job.pending.length !== before.pending.length)) {
-      this.#refreshFollowers();
-    }
+    if (job.state !== before?.state || job.pending.length !== before.pending.length) this.#refreshFollowers();
   }
 
   #refreshFollowers() {

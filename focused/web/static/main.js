@@ -3,6 +3,7 @@
 import { events } from "./api.js";
 import { h, update } from "./dom.js";
 import { language, switchLanguage, t } from "./language.js";
+import { restore, snapshot } from "./memory.js";
 import { empty } from "./parts.js";
 import { create } from "./views/create.js";
 import { job } from "./views/job.js";
@@ -11,7 +12,14 @@ import { search } from "./views/search.js";
 import { signIn } from "./views/sign-in.js";
 
 const [top, offline, main] = ["top", "offline", "main"].map((id) => document.getElementById(id));
+const left = new Map(); // how each entry of the browser's history was left
 let showing = new AbortController();
+let entry = historyEntry();
+
+function historyEntry() {
+  if (!history.state) history.replaceState(Math.random(), "");
+  return history.state;
+}
 
 function place() {
   const [path, query] = location.hash.replace(/^#\/?/, "").split(/\?(.*)/);
@@ -39,8 +47,10 @@ const lost = () => empty("lost", h("a.button", { href: "#/" }, t("jobs")));
 function header(section) {
   const link = (href, name, current) => h("a", { href, "aria-current": current && "page" }, t(name));
   function onclick() {
+    const before = snapshot(main, "input, textarea, select");
     switchLanguage();
     show();
+    restore(main, before, showing.signal);
   }
   return h(
     "div",
@@ -72,8 +82,12 @@ function show(view) {
 function navigate() {
   // Whoever moves between a job's tabs by keyboard stays on them.
   const onTabs = document.activeElement?.closest(".tabs");
+  // A search's fields come from its address, so that they agree with its results.
+  left.set(entry, snapshot(main, ":is(input, textarea, select):not([role=search] *, [type=password])"));
+  entry = historyEntry();
   show();
   scrollTo(0, 0);
+  if (left.has(entry)) restore(main, left.get(entry), showing.signal);
   if (!main.contains(document.activeElement) || document.activeElement === main) {
     ((onTabs && main.querySelector(".tabs [aria-current]")) || main).focus({ preventScroll: true });
   }
@@ -91,6 +105,7 @@ function shortcut(event) {
 events.addEventListener("online", () => (offline.hidden = true));
 events.addEventListener("offline", () => (offline.hidden = false));
 events.addEventListener("locked", () => main.querySelector("#field-token") || show(signIn));
+history.scrollRestoration = "manual";
 addEventListener("hashchange", navigate);
 addEventListener("keydown", shortcut);
 show();

@@ -10,11 +10,14 @@ const TONES = {
   starting: "good",
   kept: "good",
   paused: "warn",
+  stopping: "warn",
   failed: "bad",
   killed: "bad",
   unreadable: "bad",
 };
 const TOAST_MILLISECONDS = 5000;
+const UNDO_MILLISECONDS = 20000;
+const busy = new WeakSet();
 let toastTimer;
 
 export const jobHref = (job, tab = "", values = {}) => `#/${jobPath(job, tab)}${query(values)}`;
@@ -23,6 +26,7 @@ export const pageHref = (job, url) => jobHref(job, "page", { url });
 export const badge = (text, tone) => h(tone ? `span.badge.${tone}` : "span.badge", text);
 export const stateBadge = (state) => badge(t(`state.${state}`), TONES[state]);
 export const outcomeBadge = (rule) => badge(t(`rule.${rule}`), rule === "kept" && "good");
+export const stateOf = (job) => (job.stopping ? "stopping" : job.state);
 export const card = (title, ...children) => h("section.card.stack", h("h2", title), children);
 export const failure = (error) => h("p.notice.bad", { role: "alert" }, sentence(error.message));
 export const address = (url) => h("div.address", h("bdi", readable(url)));
@@ -76,18 +80,37 @@ export function pager(offset, limit, more, hrefAt) {
   );
 }
 
-export function toast(text) {
-  const box = document.getElementById("toast");
-  box.replaceChildren(h("p", text));
+/** Says what was done. With `undo`, it stays for longer and offers to take it back. */
+export function toast(text, undo) {
+  const [box, source] = [document.getElementById("toast"), document.activeElement];
+  async function takeBack() {
+    await undo();
+    toast(t("undone", text));
+    source?.focus({ preventScroll: true });
+  }
+  box.replaceChildren(h("p", h("span", text), undo && action("button.slim", t("undo"), takeBack)));
   clearTimeout(toastTimer);
-  toastTimer = setTimeout(() => box.replaceChildren(), TOAST_MILLISECONDS);
+  toastTimer = setTimeout(() => box.replaceChildren(), undo ? UNDO_MILLISECONDS : TOAST_MILLISECONDS);
 }
 
-/** A button whose work may be refused, in which case it says why. */
+/** A button whose work may be refused, in which case it says why. A double tap counts once. */
 export function action(kind, text, work, attributes = {}) {
-  async function onclick(event) {
-    if (event.currentTarget.ariaDisabled === "true") return;
-    await work().catch((error) => toast(sentence(error.message)));
+  async function onclick({ currentTarget: button, detail: taps }) {
+    if (button.ariaDisabled === "true" || taps > 1 || busy.has(button)) return;
+    busy.add(button);
+    try {
+      await work();
+    } catch (error) {
+      toast(sentence(error.message));
+    } finally {
+      busy.delete(button);
+    }
   }
   return h(kind, { type: "button", onclick, ...attributes }, text);
+}
+
+/** Links of which one is current. Each of `options` is [address, text, whether it is]. */
+export function choices(options) {
+  const link = ([href, text, current]) => h("a", { href, "aria-current": current && "true" }, text);
+  return h("div.switch", options.map(link));
 }

@@ -1,10 +1,11 @@
 // The frame of a job's views: its state, its controls, the orders that wait, and the tabs.
 
 import { h, update } from "../dom.js";
-import { count } from "../format.js";
+import { count, moment } from "../format.js";
 import { sentence, t } from "../language.js";
 import { LiveJob } from "../live.js";
-import { action, failure, jobHref, stateBadge, toast } from "../parts.js";
+import { action, failure, jobHref, stateBadge, stateOf, toast } from "../parts.js";
+import { change, changes } from "./changes.js";
 import { frontier } from "./frontier.js";
 import { hosts } from "./hosts.js";
 import { overview } from "./overview.js";
@@ -13,10 +14,13 @@ import { pages } from "./pages.js";
 import { review } from "./review.js";
 import { steer } from "./steer.js";
 
-const TABS = new Map(Object.entries({ overview, pages, review, hosts, frontier, steer }));
+const TABS = new Map(Object.entries({ overview, pages, review, changes, hosts, frontier, steer }));
+// The views of one thing, and the tab that each lies under.
+const DETAILS = new Map(Object.entries({ page: [page, pages], change: [change, changes] }));
 
 export function job({ path: [, name, tab], values, signal }) {
-  const view = tab === "page" ? page : (TABS.get(tab) ?? overview);
+  const [view, under = view] = DETAILS.get(tab) ?? [TABS.get(tab) ?? overview];
+  const line = h("p.small.soft.activity"); // of a fixed height, so that nothing below it moves
   const [badge, buttons, notices] = [h("span", { role: "status" }), h("div.row"), h("div.stack.tight")];
   const live = new LiveJob(name, signal, (error) => {
     body.hidden = error.status === 404 || !live.latest;
@@ -25,12 +29,14 @@ export function job({ path: [, name, tab], values, signal }) {
   const body = h("div", view(live, values));
   live.watch((now, before) => {
     body.hidden = false;
-    update(badge, stateBadge(live.starting ? "starting" : now.state));
-    update(buttons, !live.starting && controls(live, now));
-    update(notices, !live.starting && ending(now), waiting(now, before));
+    update(badge, stateBadge(live.starting ? "starting" : stateOf(now)));
+    update(buttons, controls(live, now));
+    update(line, waiting(now, before) ?? activity(now));
+    line.title = line.textContent;
+    update(notices, !live.starting && ending(now));
   });
   const heading = h("div.row.apart", h("div.row", h("h1", name), badge), buttons);
-  return h("div.stack", heading, notices, tabs(name, view === page ? pages : view), body);
+  return h("div.stack", h("div.stack.tight", heading, line), notices, tabs(name, under), body);
 }
 
 function tabs(name, current) {
@@ -43,36 +49,48 @@ function tabs(name, current) {
   return h("nav.tabs", { "aria-label": t("job") }, [...TABS].map(link));
 }
 
-function controls(live, { state, alive, pending }) {
-  if (state === "starting") return null;
+// No button takes the place of its opposite, and the last keeps the focus from one state to the next.
+function controls(live, { state, alive, stopping, pending }) {
+  const last = { "data-key": "last" };
+  if (live.starting || state === "starting") return h("button", { ...last, "aria-disabled": "true" }, t("starting"));
   if (state === "finished" && !pending.length)
-    return action("button", t("recrawl"), () => live.start("new"), { title: t("recrawl.hint") });
-  if (!alive) return action("button.primary", t("startAgain"), () => live.start());
-  const button = (kind, after) =>
-    action("button", t(`order.${kind}`), () => live.order(kind).then(after), {
-      "aria-disabled": pending.some((each) => each.kind === kind) && "true",
-    });
+    return action("button", t("recrawl"), () => live.start("new"), { ...last, title: t("recrawl.hint") });
+  if (!alive) return action("button.primary", t("startAgain"), () => live.start(), last);
+  function button(kind, { idle, undo, key = kind } = {}) {
+    async function work() {
+      await live.order(kind);
+      toast(t(`${kind}.asked`, live.name), undo && (() => live.order(undo)));
+    }
+    const disabled = idle || stopping || pending.some((each) => each.kind === kind);
+    return action("button", t(`order.${kind}`), work, { "data-key": key, "aria-disabled": disabled && "true" });
+  }
   return [
-    button(state === "paused" ? "resume" : "pause"),
-    button("checkpoint", () => toast(t("checkpoint.asked"))),
-    button("stop", () => toast(t("stop.asked"))),
+    button("pause", { idle: state === "paused", undo: "resume" }),
+    button("resume", { idle: state !== "paused", undo: "pause" }),
+    button("checkpoint"),
+    button("stop", { key: "last" }),
   ];
+}
+
+function activity(job) {
+  const { state, alive, idle, reason, updated, turned_away: hosts } = job;
+  if (state === "running" && !job.stopping) {
+    if (idle || !hosts.length) return idle ? sentence(idle) : t("activity.running");
+    return t("turnedAway", hosts.join(t("comma")));
+  }
+  if (alive) return t(`activity.${stateOf(job)}`);
+  if (state === "stopped" && reason?.startsWith("restored")) return sentence(reason);
+  if (state === "stopped" && reason && reason !== "shutdown") return t("stopped.text", t(`reason.${reason}`));
+  return state !== "killed" && updated && t("ended", moment(updated));
 }
 
 function ending({ state, reason }) {
   if (state === "failed") return h("p.notice.bad", sentence(reason));
-  if (state === "stopped" && reason?.startsWith("restored")) return h("p.notice", sentence(reason));
-  if (state === "killed") return h("p.notice.warn", t("killed.text"));
-  return (
-    state === "stopped" &&
-    reason &&
-    reason !== "shutdown" &&
-    h("p.notice", t("stopped.text", t(`reason.${reason}`)))
-  );
+  return state === "killed" && h("p.notice.warn", t("killed.text"));
 }
 
 function waiting({ pending, alive }, before) {
-  // A running job takes an order within moments, so only one that stays is worth a line that moves the page.
+  // A running job takes an order within moments, so only one that stays is worth a word.
   const stays = !alive || JSON.stringify(pending[0]) === JSON.stringify(before?.pending[0]);
   if (!pending.length || !stays) return null;
   const counts = new Map();
@@ -80,5 +98,5 @@ function waiting({ pending, alive }, before) {
   const names = [...counts].map(
     ([kind, times]) => t(`order.${kind}`) + (times > 1 ? ` × ${count(times)}` : ""),
   );
-  return h("p.notice.warn", t(alive ? "pending.alive" : "pending.resting", names.join(t("comma"))));
+  return h("span.waiting", t(alive ? "pending.alive" : "pending.resting", names.join(t("comma"))));
 }

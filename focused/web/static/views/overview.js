@@ -5,6 +5,7 @@ import { h, update } from "../dom.js";
 import { count, moment, percent, size } from "../format.js";
 import { sentence, t } from "../language.js";
 import { bars, card, facts } from "../parts.js";
+import { gaps } from "./gaps.js";
 
 const CHART_SECONDS = 2;
 
@@ -14,7 +15,8 @@ export function overview(live) {
   live.follow(trouble, "history", {}, course.show, CHART_SECONDS);
   live.watch((job) => {
     const checkpoint = job.checkpoints.length > 0 && t("checkpoint.last", moment(job.checkpoints.at(-1)));
-    const lines = [job.alive && activity(job), job.outlook && sentence(job.outlook), checkpoint].filter(Boolean);
+    const retries = job.retrying > 0 && t("retrying", count(job.retrying));
+    const lines = [job.outlook && sentence(job.outlook), retries, checkpoint].filter(Boolean);
     update(top, figures(job), lines.length > 0 && facts(...lines));
     update(
       tallies,
@@ -23,11 +25,7 @@ export function overview(live) {
       tally("unfetched", job.unfetched, (rule) => t(`rule.${rule}`)),
     );
   });
-  return h("div.stack", top, trouble, course.element, tallies);
-}
-
-function activity({ state, idle }) {
-  return state === "running" && idle ? sentence(idle) : t(`activity.${state}`);
+  return h("div.stack", top, gaps(live), trouble, course.element, tallies);
 }
 
 function figures(job) {

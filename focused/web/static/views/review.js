@@ -3,36 +3,21 @@
 import { h, update } from "../dom.js";
 import { count } from "../format.js";
 import { t } from "../language.js";
-import { empty, toast } from "../parts.js";
-import { entries } from "./entries.js";
+import { action, empty, jobHref } from "../parts.js";
+import { steadyEntries } from "./entries.js";
 
 const LIMIT = 10;
 
 export function review(live) {
-  const [list, progress] = [h("div", { tabindex: -1 }), h("p.soft")];
-  const marked = new Set();
-  let offered = [];
-
-  // The pages on offer stay until they are marked, so that none moves while somebody reads it.
-  function render({ pages }) {
-    const fresh = pages.filter((page) => !offered.some(({ url }) => url === page.url));
-    offered = [...offered, ...fresh].filter(({ url }) => !marked.has(url)).slice(0, LIMIT);
-    return offered.length ? entries(live.name, offered, give, "p.excerpt") : empty("noReview");
+  const progress = h("p.small");
+  const query = { order: "uncertain", limit: LIMIT };
+  const list = steadyEntries(live, query, { excerpt: "p.excerpt", none: () => empty("noReview") });
+  const intro = h("p.soft", { tabindex: -1 }, t("review.text"));
+  async function next() {
+    await list.renew();
+    intro.focus();
   }
-
-  async function give(url, relevant) {
-    const place = offered.findIndex((page) => page.url === url);
-    marked.add(url);
-    await live.order("mark", { url, relevant }).catch((error) => {
-      marked.delete(url);
-      throw error;
-    });
-    toast(t(relevant ? "marked.relevant" : "marked.irrelevant"));
-    const groups = list.querySelectorAll("[role=group]");
-    (groups[Math.min(place, groups.length - 1)]?.firstChild ?? list).focus({ preventScroll: true });
-  }
-
-  live.follow(list, "pages", { order: "uncertain", limit: LIMIT }, render);
-  live.watch((job) => update(progress, t("review.text", count(job.marked))));
-  return h("div.stack", progress, list);
+  const href = jobHref(live.name, "pages", { order: "marked" });
+  live.watch((job) => update(progress, t("review.count", count(job.marked)), " ", h("a", { href }, t("review.marked"))));
+  return h("div.stack", h("div", intro, progress), list.element, h("div", action("button", t("review.next"), next)));
 }

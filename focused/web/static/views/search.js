@@ -77,9 +77,12 @@ function jobChoice(chosen) {
   return choice;
 }
 
-function listed({ total, hits }, asked, offset) {
-  if (!hits.length) return empty("noHits");
+function listed({ total, undated, hits }, asked, offset) {
+  const anyDate = h("a", { href: searchHref({ ...asked, after: null, before: null }) }, t("undated.show"));
+  const hidden = undated > 0 && h("p.notice", t("undated", count(undated)), " ", anyDate);
+  if (!hits.length) return [hidden, empty("noHits")];
   return [
+    hidden,
     h("p.soft", { role: "status" }, t(total === 1 ? "oneHit" : "hits", count(total))),
     h("ol.card.flush.entries", hits.map(hit)),
     pager(offset, LIMIT, offset + LIMIT < total, (at) => searchHref({ ...asked, offset: at })),
