@@ -7,6 +7,7 @@ import threading
 from playwright.sync_api import expect
 
 from tests.support.pages import off, on, page, prose
+from tests.support.scripted import listing
 from tests.support.waiting import PATIENCE, wait_for
 from tests.support.web import Reply
 from tests.web.sites import WORDS
@@ -31,26 +32,20 @@ def titles(view):
 def test_a_finished_job_is_read_followed_marked_and_tuned(serve, web, job, visit):
     good = {f"/on{n}": on(n) for n in range(3)}
     near = {f"/near{n}": page(f"招生{n}", prose(n + 10, on_topic=False)) for n in range(4)}
-    rows = "".join(
-        f"<li><a onclick='missing({n})'>2025年招生录取通知第{n}号</a> 2025-06-1{n}</li>" for n in range(8)
-    )
-    pager = "<div class='page'>共 40 页 <a href='javascript:missing(2)'>下一页</a></div>"
+    pager = '<script src="/private/page.js"></script><script>createPageHTML(40, 0)</script>'
     pages = (
         good
         | near
         | {
             "/notice": notice(20),
-            "/list": page(
-                "招生录取通知",
-                links=[(path, "2025年招生录取公告") for path in good],
-                extra=f"<ul>{rows}</ul>{pager}",
-            ),
+            "/list": listing(pager, (1, 2)),
+            "/robots.txt": "User-agent: *\nDisallow: /private/",
             "/places.csv": Reply(
                 "专业,人数\n数学,30\n物理,25\n".encode(), headers={"Content-Type": "text/csv; charset=utf-8"}
             ),
         }
     )
-    pages["/"] = off("/", [*near, "/notice", ("/list", "招生录取通知")])
+    pages["/"] = off("/", [*good, *near, "/notice", ("/list", "招生录取通知")])
     site = web.serve(lambda hit: pages.get(hit.path))
     job.crawl(site.url())
     pages["/notice"] = notice(35)
@@ -60,7 +55,7 @@ def test_a_finished_job_is_read_followed_marked_and_tuned(serve, web, job, visit
     toast = view.locator("#toast")
 
     expect(view.locator("section", has_text="seem to hold more")).to_contain_text(
-        re.compile("40 pages.*rule")
+        re.compile("40 pages.*forbids crawlers")
     )
 
     press(view, "Changes", "link")
@@ -77,7 +72,7 @@ def test_a_finished_job_is_read_followed_marked_and_tuned(serve, web, job, visit
     expect(view.locator("main img")).to_have_count(0)
     view.locator("article li a").click()
     expect(view.locator("article")).to_contain_text(f"Attached to the notice at {site.url('/notice')}")
-    expect(view.locator("article th")).to_have_text(["专业", "人数"])
+    expect(view.locator("article")).to_contain_text(re.compile("Attachment · .*数学", re.S))
 
     press(view, "Pages", "link")
     entry = view.locator(".entry", has_text="/near0")

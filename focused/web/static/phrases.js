@@ -22,7 +22,7 @@ export const PHRASES = [
   [/^results from anchors with these words$/, "含相同词语的锚文本的收获"],
   [/^results from the previous page of the list$/, "列表上一页的收获"],
   [/^in a menu or an advert$/, "位于菜单或广告中"],
-  [/^in a folder below the page that links here$/, "位于来源页面的下级目录"],
+  [/^a feed, or in a folder below the page that links here$/, "是订阅源，或位于来源页面的下级目录"],
   [/^linked from only one page so far$/, "目前只有一个页面链接到它"],
   [/^results from the links of another page that links here$/, "另一来源页面上链接的收获"],
   [/^results from anchors that end alike$/, "结尾相同的锚文本的收获"],
