@@ -43,6 +43,7 @@ def _line(name: str, folder: JobFolder, tallies: dict[str, int], now: state.Now)
         "name": name,
         "state": now.state,
         "alive": now.alive,
+        "stopping": now.stopping,
         "reason": noted.get("reason"),
         "created": noted.get("created"),
         "updated": noted.get("updated"),
@@ -67,7 +68,6 @@ def detail(name: str, folder: JobFolder, store: Store) -> dict[str, Any]:
         | _topic(store)
         | {
             "idle": now.status.idle if now.status else "",
-            "stopping": state.is_stopping(store, folder, now),
             "turned_away": list(now.status.turned_away) if now.status else [],
             "retrying": by_rule(tallies, State.WAITING).total(),
             "outlook": str(outlook_of(store)) if queued(tallies) else "",

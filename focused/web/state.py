@@ -21,6 +21,7 @@ _looking = threading.Lock()
 class Now(NamedTuple):
     state: str  # starting, running, paused, finished, stopped, failed or killed
     status: Status | None  # only while it runs or is paused
+    stopping: bool = False
 
     @property
     def alive(self) -> bool:
@@ -39,13 +40,9 @@ def now(folder: JobFolder, store: Store) -> Now:
     status = last_status(store)
     if status is None or status.time < datetime.fromisoformat(noted["started"]).timestamp():
         return Now(STARTING, None)
-    return Now(PAUSED if status.paused else RUNNING, status)
+    return Now(PAUSED if status.paused else RUNNING, status, store.notes.read(_STOP_NOTE) == noted["started"])
 
 
 def note_stop(store: Store, folder: JobFolder) -> None:
     """A crawl takes the order at once, and may then wait long for its open requests."""
     store.notes.write(_STOP_NOTE, folder.state().get("started"))
-
-
-def is_stopping(store: Store, folder: JobFolder, now: Now) -> bool:
-    return now.alive and store.notes.read(_STOP_NOTE, "") == folder.state().get("started")

@@ -161,3 +161,20 @@ def test_a_crawl_that_is_turned_away_waits_stops_and_keeps_nothing_says_so(serve
     expect(view.locator("section", has_text="Seeds that were refused")).to_contain_text(
         "elsewhere.test is outside"
     )
+
+
+def test_a_host_keeps_its_row_when_another_overtakes_it(serve, web, visit):
+    gate, paths = threading.Event(), [f"/{n}" for n in range(6)]
+
+    def gated(hit):
+        return None if hit.path == "/robots.txt" or not gate.wait(PATIENCE) else on(hit.path, paths)
+
+    first, second = web.serve({"/": on("first")}), web.serve(gated, "www.other.test", "127.0.0.2")
+    console = serve()
+    console.post("jobs", name="job", seeds=f"{first.url()}\n{second.url()}", words=WORDS)
+    console.until("job", fetched=1)
+    view = visit(console, "jobs/job/hosts")
+    expect(view.locator("td h3")).to_have_text(["www.uni.test", "www.other.test"])
+    gate.set()
+    expect(view.locator("td[data-label=Fetched]")).to_have_text(["1", "7"])
+    assert console.get("jobs/job/hosts").json["hosts"][0]["host"] == "www.other.test"

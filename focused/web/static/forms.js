@@ -49,7 +49,9 @@ export function form(children, label, work, busyLabel = label, others = []) {
     const text = button.textContent;
     clearErrors(element);
     Object.assign(button, { ariaDisabled: "true", textContent: busyLabel });
-    await works.get(button)(valuesOf(element), element).catch((error) => showError(element, error, general));
+    await works
+      .get(button)(valuesOf(element), element)
+      .catch((error) => showError(element, error, general));
     Object.assign(button, { ariaDisabled: null, textContent: text });
   }
   // The browser cannot show its own refusal of a field that is folded away.

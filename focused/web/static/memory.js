@@ -4,7 +4,13 @@ const PATIENCE_MILLISECONDS = 10000;
 
 function isEdited(control) {
   if (!control.options) return control.value !== control.defaultValue;
-  return control.selectedIndex !== Math.max(0, [...control.options].findIndex((it) => it.defaultSelected));
+  return (
+    control.selectedIndex !==
+    Math.max(
+      0,
+      [...control.options].findIndex((it) => it.defaultSelected),
+    )
+  );
 }
 
 /** `controls` is a selector of the fields to remember. */

@@ -82,6 +82,9 @@ export const PHRASES = [
   [/^A recrawl tries it again\.$/, "重新抓取时会再次尝试。"],
 
   // Faults and refusals
+  [/^forbidden by robots\.txt$/, "robots.txt 禁止"],
+  [/^outside the domains$/, "超出域名范围"],
+  [/^with an error status$/, "错误状态码"],
   [/^moved to (\S+)$/, "已移至 $1"],
   [/^(.+) at every address$/, "所有网址都返回 $1"],
   [/^unknown host name$/, "域名无法解析"],

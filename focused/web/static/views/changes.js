@@ -20,7 +20,8 @@ export function changes(live, values) {
   const since = PERIODS.includes(values.since) ? values.since : "";
   const offset = Number(values.offset) || 0;
   const href = (period, at) => jobHref(live.name, "changes", { since: period, offset: at });
-  const remark = (line) => h("p.small.excerpt", SIGNS[line.slice(0, 2)] ? h(SIGNS[line.slice(0, 2)], line) : said(line));
+  const remark = (line) =>
+    h("p.small.excerpt", SIGNS[line.slice(0, 2)] ? h(SIGNS[line.slice(0, 2)], line) : said(line));
   const entry = (it) =>
     h(
       "li.stack.tight",
@@ -50,10 +51,18 @@ export function change(live, { id }) {
   const render = (it) =>
     h(
       "article.card.stack",
-      h("div.stack.tight", h("h2", h("a", { href: pageHref(live.name, it.url) }, titleOf(it))), address(it.url), about(it)),
+      h(
+        "div.stack.tight",
+        h("h2", h("a", { href: pageHref(live.name, it.url) }, titleOf(it))),
+        address(it.url),
+        about(it),
+      ),
       it.reason && h("p", said(it.reason)),
       it.differences
-        ? h("div.prose", it.differences.map(([kind, text]) => h(TAGS[kind], text)))
+        ? h(
+            "div.prose",
+            it.differences.map(([kind, text]) => h(TAGS[kind], text)),
+          )
         : h("p.soft", t("noDifferences")),
     );
   live.follow(view, "change", { id }, render, SECONDS);

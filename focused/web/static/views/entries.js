@@ -36,7 +36,11 @@ export function markButtons(live, page, after) {
 }
 
 function entry(live, page, excerpt, after) {
-  const about = [t("relevance.is", score(page.relevance, live.latest?.threshold)), ...traits(page), page.published];
+  const about = [
+    t("relevance.is", score(page.relevance, live.latest?.threshold)),
+    ...traits(page),
+    page.published,
+  ];
   return h(
     "li.entry",
     { "data-key": page.url },
@@ -63,7 +67,8 @@ export function steadyEntries(live, query, { excerpt = "p.excerpt.clamped", none
 
   function render(data) {
     latest = data;
-    for (const page of data.pages) if (shown.has(page.url) || shown.size < query.limit) shown.set(page.url, page);
+    for (const page of data.pages)
+      if (shown.has(page.url) || shown.size < query.limit) shown.set(page.url, page);
     onShow(data, String([...shown.keys()]) !== String(data.pages.map(({ url }) => url)));
     const rows = [...shown.values()].map((page) => entry(live, page, excerpt, () => settle(page.url)));
     return rows.length ? h("ul.card.flush.entries", rows) : none();

@@ -23,13 +23,11 @@ export function frontier(live) {
     [t("atDepth"), ({ depth }) => String(depth), true],
     [t("why"), why],
   ];
-  live.follow(list, "frontier", { limit: LIMIT }, ({ total, links }) =>
-    links.length
-      ? [
-          h("p.soft", t("frontier.text", count(links.length), count(total))),
-          table(links, ({ url }) => url, columns),
-        ]
-      : empty("noLinks"),
-  );
+  live.follow(list, "frontier", { limit: LIMIT }, ({ total, links }) => {
+    const retrying = live.latest?.retrying > 0 && h("p.notice", t("retrying", count(live.latest.retrying)));
+    if (!links.length) return retrying || empty("noLinks");
+    const about = h("p.soft", t("frontier.text", count(links.length), count(total)));
+    return [about, table(links, ({ url }) => url, columns), retrying];
+  });
   return list;
 }

@@ -25,7 +25,11 @@ export function gaps(live) {
   const list = ({ url, title, pages, reached, reason, advice }) => [
     link(url, title),
     title && address(url),
-    h("p.small", pages && reached ? t("list.extent", count(pages), count(reached)) : "", t("sentence", sentence(reason))),
+    h(
+      "p.small",
+      pages && reached ? t("list.extent", count(pages), count(reached)) : "",
+      t("sentence", sentence(reason)),
+    ),
     h("p.small", h("b", said(advice))),
   ];
   const render = (it) => [
@@ -46,7 +50,11 @@ function nothing({ name, dropped, unfetched }) {
   const largest = (counts) => Object.entries(counts).sort((one, other) => other[1] - one[1]);
   const causes = [...largest(dropped), ...largest(unfetched)].slice(0, CAUSES_SHOWN);
   const cause = ([rule, times]) =>
-    h("li", h("b", t("cause", t(`rule.${rule}`), count(times))), ADVISED.includes(rule) && ` ${t(`advice.${rule}`)}`);
+    h(
+      "li",
+      h("b", t("cause", t(`rule.${rule}`), count(times))),
+      ADVISED.includes(rule) && ` ${t(`advice.${rule}`)}`,
+    );
   return card(
     t("nothing"),
     causes.length ? h("ul.stack.tight", causes.map(cause)) : h("p", t("nothing.read")),

@@ -62,7 +62,8 @@ function doing(live, { host, in_flight, wait, trouble, turned_away, queued }) {
   const { blocked, waits } = live.blocking(host);
   if (waits && !live.latest.alive) return badge(t(blocked ? "host.toBlock" : "host.toUnblock"), "warn");
   if (blocked) return badge(t("host.blocked"), "bad");
-  if (turned_away) return [badge(t("host.turnsAway"), "warn"), wait && ` ${t("host.again", count(wait.seconds))}`];
+  if (turned_away)
+    return [badge(t("host.turnsAway"), "warn"), wait && ` ${t("host.again", count(wait.seconds))}`];
   if (in_flight) return t("host.fetching", in_flight);
   if (wait) return t("host.waits", count(wait.seconds), said(wait.reason));
   if (trouble) return t("host.aside", said(trouble));

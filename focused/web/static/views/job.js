@@ -52,7 +52,8 @@ function tabs(name, current) {
 // No button takes the place of its opposite, and the last keeps the focus from one state to the next.
 function controls(live, { state, alive, stopping, pending }) {
   const last = { "data-key": "last" };
-  if (live.starting || state === "starting") return h("button", { ...last, "aria-disabled": "true" }, t("starting"));
+  if (live.starting || state === "starting")
+    return h("button", { ...last, "aria-disabled": "true" }, t("starting"));
   if (state === "finished" && !pending.length)
     return action("button", t("recrawl"), () => live.start("new"), { ...last, title: t("recrawl.hint") });
   if (!alive) return action("button.primary", t("startAgain"), () => live.start(), last);
@@ -62,7 +63,10 @@ function controls(live, { state, alive, stopping, pending }) {
       toast(t(`${kind}.asked`, live.name), undo && (() => live.order(undo)));
     }
     const disabled = idle || stopping || pending.some((each) => each.kind === kind);
-    return action("button", t(`order.${kind}`), work, { "data-key": key, "aria-disabled": disabled && "true" });
+    return action("button", t(`order.${kind}`), work, {
+      "data-key": key,
+      "aria-disabled": disabled && "true",
+    });
   }
   return [
     button("pause", { idle: state === "paused", undo: "resume" }),
@@ -94,9 +98,10 @@ function waiting({ pending, alive }, before) {
   const stays = !alive || JSON.stringify(pending[0]) === JSON.stringify(before?.pending[0]);
   if (!pending.length || !stays) return null;
   const counts = new Map();
-  for (const { kind } of pending) counts.set(kind, (counts.get(kind) ?? 0) + 1);
-  const names = [...counts].map(
-    ([kind, times]) => t(`order.${kind}`) + (times > 1 ? ` × ${count(times)}` : ""),
-  );
+  for (const { kind, host } of pending) {
+    const name = [t(`order.${kind}`), host].filter(Boolean).join(" ");
+    counts.set(name, (counts.get(name) ?? 0) + 1);
+  }
+  const names = [...counts].map(([name, times]) => name + (times > 1 ? ` × ${count(times)}` : ""));
   return h("span.waiting", t(alive ? "pending.alive" : "pending.resting", names.join(t("comma"))));
 }

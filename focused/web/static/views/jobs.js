@@ -4,7 +4,7 @@ import { get, poll } from "../api.js";
 import { h, update } from "../dom.js";
 import { count, moment, percent } from "../format.js";
 import { t } from "../language.js";
-import { empty, facts, failure, jobHref, stateBadge, table } from "../parts.js";
+import { empty, facts, failure, jobHref, stateBadge, stateOf, table } from "../parts.js";
 
 const SECONDS = 3;
 const WORDS_SHOWN = 5;
@@ -38,7 +38,7 @@ function listed(rows) {
   ];
   return table(rows, (job) => job.name, [
     [t("job"), name],
-    [t("state"), (job) => stateBadge(job.state)],
+    [t("state"), (job) => stateBadge(stateOf(job))],
     [t("fetched"), (job) => count(job.fetched), true],
     [t("kept"), (job) => count(job.kept), true],
     [t("harvest"), (job) => percent(job.harvest), true],

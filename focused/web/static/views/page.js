@@ -5,7 +5,19 @@ import { h } from "../dom.js";
 import { count, moment, readable, score, signed } from "../format.js";
 import { said, sentence, t } from "../language.js";
 import { addSeeds } from "../orders.js";
-import { action, address, badge, bars, card, empty, facts, failure, outcomeBadge, outside, pageHref } from "../parts.js";
+import {
+  action,
+  address,
+  badge,
+  bars,
+  card,
+  empty,
+  facts,
+  failure,
+  outcomeBadge,
+  outside,
+  pageHref,
+} from "../parts.js";
 import { content } from "./content.js";
 import { markButtons, titleOf, traits } from "./entries.js";
 
@@ -34,7 +46,10 @@ function unknown(live, url) {
 
 function files(job, { attachments }) {
   const file = ({ url, name }) => h("li", h("a", { href: pageHref(job, url) }, name || readable(url)));
-  return attachments?.length > 0 && h("div.stack.tight.excerpt", h("h3", t("attachments")), h("ul", attachments.map(file)));
+  return (
+    attachments?.length > 0 &&
+    h("div.stack.tight.excerpt", h("h3", t("attachments")), h("ul", attachments.map(file)))
+  );
 }
 
 function text(job, { url, item, listed, content: nodes }) {
@@ -51,7 +66,8 @@ function text(job, { url, item, listed, content: nodes }) {
   return h(
     "article.card.stack",
     h("div.stack.tight", heading, h("p.small.excerpt", outside(url, readable(url))), about),
-    item?.parent && h("p.excerpt", t("parent"), h("a", { href: pageHref(job, item.parent) }, readable(item.parent))),
+    item?.parent &&
+      h("p.excerpt", t("parent"), h("a", { href: pageHref(job, item.parent) }, readable(item.parent))),
     item ? (nodes ? content(nodes, item.title) : h("div.prose", item.text)) : h("p.soft", t("noText.text")),
     item && files(job, item),
     listed && h("div.stack.tight", h("h3", t("listed")), h("div.prose.soft", listed)),
@@ -78,7 +94,8 @@ function verdict(live, it) {
           ),
         ),
     ),
-    it.item && (it.reasons.length ? shares(it.reasons.slice(0, REASONS_SHOWN)) : h("p.small.soft", t("noWords"))),
+    it.item &&
+      (it.reasons.length ? shares(it.reasons.slice(0, REASONS_SHOWN)) : h("p.small.soft", t("noWords"))),
     it.mark?.pending && h("p.small.soft", t("mark.pending")),
   );
 }

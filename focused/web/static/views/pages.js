@@ -11,7 +11,8 @@ const LIMIT = 20;
 // Each list, and the pages that its downloads hold.
 const ORDERS = new Map(Object.entries({ best: "kept", dropped: "dropped", latest: "all", marked: "marked" }));
 const FORMATS = ["jsonl", "csv", "parquet", "markdown"];
-const ADDRESS = /^((https?|ftp):\/\/\S+|([\w-]+\.)+[a-z][a-z\d-]+(:\d+)?([/?#]\S*)?|\d+(\.\d+){3}([:/]\S*)?)$/i;
+const ADDRESS =
+  /^((https?|ftp):\/\/\S+|([\w-]+\.)+[a-z][a-z\d-]+(:\d+)?([/?#]\S*)?|\d+(\.\d+){3}([:/]\S*)?)$/i;
 
 export function pages(live, values) {
   const order = ORDERS.has(values.order) ? values.order : "best";
@@ -21,7 +22,10 @@ export function pages(live, values) {
   function onShow({ counts, more }, behind) {
     const renew = action("button.slim", t("renew"), list.renew, { "aria-disabled": !behind && "true" });
     update(total, h("p.small.soft", t(`count.${order}`, count(counts[order]))), renew);
-    update(below, pager(offset, LIMIT, more, (at) => href(order, at)));
+    update(
+      below,
+      pager(offset, LIMIT, more, (at) => href(order, at)),
+    );
   }
   const none = () => empty(`noPages.${order}`);
   const list = steadyEntries(live, { order, limit: LIMIT, offset }, { none, onShow });
@@ -55,9 +59,7 @@ function searchForm(job) {
   function onsubmit(event) {
     event.preventDefault();
     const typed = box.value.trim();
-    location.hash = ADDRESS.test(typed)
-      ? pageHref(job, typed)
-      : `#/search${query({ q: typed, job })}`;
+    location.hash = ADDRESS.test(typed) ? pageHref(job, typed) : `#/search${query({ q: typed, job })}`;
   }
   return h("form.inline", { role: "search", onsubmit }, box, h("button", t("find")));
 }

@@ -18,6 +18,13 @@ export function review(live) {
     intro.focus();
   }
   const href = jobHref(live.name, "pages", { order: "marked" });
-  live.watch((job) => update(progress, t("review.count", count(job.marked)), " ", h("a", { href }, t("review.marked"))));
-  return h("div.stack", h("div", intro, progress), list.element, h("div", action("button", t("review.next"), next)));
+  live.watch((job) =>
+    update(progress, t("review.count", count(job.marked)), " ", h("a", { href }, t("review.marked"))),
+  );
+  return h(
+    "div.stack",
+    h("div", intro, progress),
+    list.element,
+    h("div", action("button", t("review.next"), next)),
+  );
 }

@@ -25,7 +25,12 @@ export function steer(live) {
   function row(name) {
     const { blocked: is, waits } = live.blocking(name);
     const later = waits && !live.latest.alive && badge(t(is ? "host.toBlock" : "host.toUnblock"), "warn");
-    return h("li.row.apart", { "data-key": name }, h("div.excerpt", h("div", name), h("div.one-line", later)), blockButton(live, name));
+    return h(
+      "li.row.apart",
+      { "data-key": name },
+      h("div.excerpt", h("div", name), h("div.one-line", later)),
+      blockButton(live, name),
+    );
   }
 
   live.watch((job) => {
@@ -39,8 +44,15 @@ export function steer(live) {
     topic(live),
     h(
       "div.stack",
-      orderForm("seeds", field("seeds", t("moreSeeds"), seeds, t("moreSeeds.hint")), (it) => addSeeds(live, it.seeds)),
-      orderForm("block", field("host", t("host"), host, t("host.hint")), (it) => block(live, "block", it.host), blocked),
+      orderForm("seeds", field("seeds", t("moreSeeds"), seeds, t("moreSeeds.hint")), (it) =>
+        addSeeds(live, it.seeds),
+      ),
+      orderForm(
+        "block",
+        field("host", t("host"), host, t("host.hint")),
+        (it) => block(live, "block", it.host),
+        blocked,
+      ),
     ),
   );
 }
@@ -55,7 +67,10 @@ function topic(live) {
   // A default value gives way to whatever is being typed.
   live.watch((job) => {
     const weighted = Object.entries(coming(job, "words"));
-    setDefault(words, weighted.map(([word, weight]) => `${word}: ${Number(weight.toPrecision(4))}`).join("\n"));
+    setDefault(
+      words,
+      weighted.map(([word, weight]) => `${word}: ${Number(weight.toPrecision(4))}`).join("\n"),
+    );
     setDefault(threshold, String(coming(job, "threshold") ?? ""));
   });
 
@@ -92,7 +107,11 @@ function topic(live) {
     field("words", t("words"), words, t("words.hint") + t("words.change")),
     field("threshold", t("threshold"), threshold, t("threshold.hint") + t("threshold.change")),
   ];
-  return h("div.stack", h("section.card", form(fields, t("apply"), apply, t("working"), [[t("try"), attempt]])), result);
+  return h(
+    "div.stack",
+    h("section.card", form(fields, t("apply"), apply, t("working"), [[t("try"), attempt]])),
+    result,
+  );
 }
 
 function setDefault(control, value) {

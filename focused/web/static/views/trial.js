@@ -14,7 +14,11 @@ export function trial(live, effect, tryThreshold) {
     h(
       "li.stack.tight",
       h("a.excerpt", { href: pageHref(live.name, it.url) }, titleOf(it)),
-      h("div.row", facts(t("relevance.is", score(it.relevance, effect.threshold))), chips(it.reasons.slice(0, REASONS_SHOWN))),
+      h(
+        "div.row",
+        facts(t("relevance.is", score(it.relevance, effect.threshold))),
+        chips(it.reasons.slice(0, REASONS_SHOWN)),
+      ),
     );
   const flips = (name) =>
     effect[name].total > 0 &&
@@ -40,7 +44,14 @@ function quality(effect, tryThreshold) {
   function row(name) {
     const it = effect[name];
     const cells = it && [String(it.threshold), share(it.precision), share(it.recall)];
-    return it && h("tr", h("th", { scope: "row" }, t(`trial.${name}`)), cells.map((cell) => h("td", cell)));
+    return (
+      it &&
+      h(
+        "tr",
+        h("th", { scope: "row" }, t(`trial.${name}`)),
+        cells.map((cell) => h("td", cell)),
+      )
+    );
   }
   const headings = ["threshold", "precision", "recall"].map((name) => h("th", { scope: "col" }, t(name)));
   const better = effect.suggested?.threshold;
@@ -49,6 +60,11 @@ function quality(effect, tryThreshold) {
     h("table", h("thead", h("tr", h("td"), headings)), h("tbody", ["before", "after", "suggested"].map(row))),
     facts(t("trial.marks", count(effect.marks)) + (better == null ? t("trial.fewMarks") : "")),
     better != null &&
-      h("div", action("button", t("trial.take", better), () => tryThreshold(better), { "aria-disabled": better === effect.threshold && "true" })),
+      h(
+        "div",
+        action("button", t("trial.take", better), () => tryThreshold(better), {
+          "aria-disabled": better === effect.threshold && "true",
+        }),
+      ),
   );
 }
