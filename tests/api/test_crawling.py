@@ -53,7 +53,9 @@ def test_bad_input_is_raised_with_its_cause():
 def test_an_interrupt_stops_the_crawl_and_frees_its_job(web, job):
     site = web.serve(lambda hit: on(hit.path, [f"/{len(web.log)}"]))
     settings = {"DOWNLOAD_DELAY": 0.1, "FOCUSED_HOSTS": web.hosts}
-    code = f"import focused; focused.crawl([{site.url()!r}], ['招生'], job='job', settings={settings})"
+    # A shell's background jobs inherit an ignored SIGINT.
+    code = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+    code += f"import focused; focused.crawl([{site.url()!r}], ['招生'], job='job', settings={settings})"
     with subprocess.Popen([sys.executable, "-c", code], stderr=subprocess.PIPE, text=True) as script:
         try:
             wait_for(lambda: len(site.hits) > 1)
