@@ -52,6 +52,7 @@ class Evidence:
     ordinary: dict[str, int] = field(default_factory=dict)  # by mark: the runs that were no ban
 
     witnesses: dict[int, float] = field(default_factory=dict)  # when each worked, the latest last
+    latest_list: int | None = None  # of those. It is asked first, so that no article is fetched twice.
     wants_witness: bool = False
     failed: list[int] = field(default_factory=list)  # the witnesses that did not work, the latest last
     asked: int | None = None  # the key of the probe that is out
@@ -64,11 +65,19 @@ class Evidence:
     def add(self, seen: Seen) -> None:
         self.seen = [*(each for each in self.seen[-_REMEMBERED:] if each.key != seen.key), seen]
 
-    def add_witness(self, key: int, now: float) -> None:
+    def add_witness(self, key: int, now: float, is_list: bool = False) -> None:
         self.witnesses.pop(key, None)
         self.witnesses[key] = now
-        if len(self.witnesses) > _RECENT_WITNESSES + 1:
-            del self.witnesses[list(self.witnesses)[1]]  # The first, most often the home page, stays.
+        self.latest_list = key if is_list else self.latest_list
+        # The first, most often the home page, stays.
+        others = [each for each in list(self.witnesses)[1:] if each != self.latest_list]
+        for each in others[:-_RECENT_WITNESSES]:
+            del self.witnesses[each]
+
+    def recent_witnesses(self) -> list[int]:
+        """The first comes last even if it is a list, since a cached home page may work throughout a ban."""
+        keys = list(self.witnesses)
+        return sorted(reversed(keys[1:]), key=lambda key: key != self.latest_list) + keys[:1]
 
     def is_novel(self, key: int, mark: str) -> bool:
         return mark not in self.ban_marks and all(each.mark != mark or each.key == key for each in self.seen)

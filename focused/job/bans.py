@@ -21,7 +21,7 @@ from focused.frontier.health import Fault
 from focused.frontier.politeness import Host
 from focused.job.parts import Parts
 from focused.job.result import Result
-from focused.records import Page, Refusal
+from focused.records import LIST, Page, Refusal
 from focused.store.links import Entry, State
 from focused.store.pages import GONE, KEPT, Stored
 
@@ -178,7 +178,7 @@ class Bans:
         page = result.page
         is_own_page = seen.kind == Kind.PAGE and evidence.is_novel(seen.key, seen.mark)
         if page and is_own_page and seen.is_spent and answers.size(page) and not page.filename:
-            evidence.add_witness(seen.key, self._frontier.clock())
+            evidence.add_witness(seen.key, self._frontier.clock(), is_list=page.kind == LIST)
         evidence.add(seen)
         if seen.kind == Kind.REDIRECT and result.reply.header("Set-Cookie") and self._is_target(result):
             evidence.seen = []  # A cookie setter, which lets the visitor in.
@@ -307,7 +307,7 @@ class Bans:
         unfit = {*evidence.failed, *(each.key for each in evidence.suspects() if each.is_first)}
         # A run calls for a page that has just worked. Otherwise the home page will do.
         is_run = any(evidence.is_run(each.kind, each.mark) for each in evidence.seen[-1:])
-        sources = [lambda: [*reversed(evidence.witnesses)], lambda: self._stored_pages(name)]
+        sources = [evidence.recent_witnesses, lambda: self._stored_pages(name)]
         for keys in sources if is_run else reversed(sources):
             for key in sorted(keys(), key=lambda key: key in evidence.doubts):
                 url = None if key in unfit else self._store.links.url(key)

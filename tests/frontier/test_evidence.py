@@ -9,3 +9,10 @@ def test_pages_from_before_a_ban_do_not_make_its_notice_look_like_one_of_many_pa
     for key in (4, 5):
         evidence.add(Seen(key, Kind.PAGE, f"short page {key}", True, True))
     assert evidence.is_varied()
+
+
+def test_the_latest_list_is_the_first_witness_and_the_home_page_the_last():
+    evidence = Evidence()
+    for key in range(10):
+        evidence.add_witness(key, now=key, is_list=key < 3)
+    assert evidence.recent_witnesses() == [2, 9, 8, 7, 0]
