@@ -77,7 +77,7 @@ class Evidence:
     def recent_witnesses(self) -> list[int]:
         """The first comes last even if it is a list, since a cached home page may work throughout a ban."""
         keys = list(self.witnesses)
-        return sorted(reversed(keys[1:]), key=lambda key: key != self.latest_list) + keys[:1]
+        return sorted(keys[:0:-1], key=lambda key: key != self.latest_list) + keys[:1]
 
     def is_novel(self, key: int, mark: str) -> bool:
         return mark not in self.ban_marks and all(each.mark != mark or each.key == key for each in self.seen)
