@@ -142,10 +142,10 @@ class Outlinks:
         keys = [key for key, old in found.known.items() if old.rule == since.TOO_OLD and not old.visited]
         refusals = since.later_pages(found.page, self._admission.options.since) if keys else {}
         for key in keys:
-            if key not in refusals:
+            if (new := refusals.get(key)) is None:
                 self._paths.reconsider(key, untrap=True)
-            elif (old := self._links.get(key)) and old.detail < refusals[key].detail:  # They differ by date.
-                self._links.move([key], State.REFUSED, since.TOO_OLD, refusals[key].detail)
+            elif (old := self._links.get(key)) and since.reached(old.detail) < since.reached(new.detail):
+                self._links.move([key], State.REFUSED, since.TOO_OLD, new.detail)
 
     def _may_rank(self, link: Known) -> bool:
         waiting = link.state in _RANKED_STATES and not link.visited and link.priority < URGENT

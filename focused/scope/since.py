@@ -16,7 +16,7 @@ _LATER_PAGE = re.compile(
     r"|(?:next|last|prev(?:ious)?)(?: page)?|older\b.*|[>»›<«‹]+)\W*",
     re.IGNORECASE,
 )
-_REACHED = re.compile(r"its list has reached (\S+),")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
 
 
 def too_old(page: Page, since: str | None) -> Refusal | None:
@@ -47,7 +47,11 @@ def later_pages(page: Page, since: str | None) -> dict[int, Refusal]:
     return {key: refusal for key, link in links if _LATER_PAGE.fullmatch(link.anchor) and not beside.get(key)}
 
 
+def reached(detail: str) -> str:
+    """The day that a list had reached: the earliest that `later_pages` named, in whatever words."""
+    return min(_DAY.findall(detail), default="")
+
+
 def still_too_old(detail: str, since: str | None) -> bool:
     """Whether a page that `later_pages` refused with this detail stays refused."""
-    reached = _REACHED.match(detail)
-    return bool(since and reached and reached[1] < since)
+    return bool(since and "" < reached(detail) < since)
