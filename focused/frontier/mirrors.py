@@ -22,11 +22,13 @@ from focused.text import duplicates
 
 MIRROR = "mirror"
 
-MATCHES_NEEDED = 8  # in a row; twice as many after each time that the origins turn out to differ
+MATCHES_NEEDED = 8  # in a row
+_GROWTH = 4  # of that, when a page that differs follows matches, since more may be scattered
 # Only a part of a site may be mirrored. So the first link of each section is fetched all the same, and
 CHECKED_ONE_IN = 32  # of the others
 _MOST_ORIGINS = 8  # of one site, which may have many ports
 _NOTE = "mirrors/"
+_NO_PAGE = ("not-found", "denied")
 
 
 @dataclass(slots=True)
@@ -81,6 +83,8 @@ class Mirrors:
 
     def _stand_in(self, entry: Entry, likeness: Likeness, url: str, link: Known | None) -> Twin | None:
         if link and link.visited and (visit := self._store.visits.get(link.key)) and visit.digest:
+            if link.rule in _NO_PAGE or self._is_named_otherwise(entry, link):
+                return None
             return Twin(url, Refusal(MIRROR, f"it was fetched as {url}"), is_fetched=True)
         if link and self._frontier.is_leased(link.key):
             return Twin(url)
@@ -88,6 +92,14 @@ class Mirrors:
         if is_untried and likeness.redirects >= MATCHES_NEEDED and not entry.hops.endswith("R"):
             return Twin(url, Refusal(MIRROR, f"its site redirects such addresses to {url}"))
         return None
+
+    def _is_named_otherwise(self, entry: Entry, link: Known) -> bool:
+        """Whether the link's anchor promises another page than the one that the mirror gave."""
+        anchor, other = entry.anchor.rstrip(".…"), self._store.links.get(link.key)
+        if other is None or anchor in other.anchor:
+            return False
+        stored = self._store.pages.get(link.key)
+        return stored is None or anchor not in stored.page.title
 
     def learn(self, entry: Entry, page: Page | None, location: str | None) -> None:
         """Take in a link's answer, in its commit. `location` is where it redirects to."""
@@ -112,7 +124,7 @@ class Mirrors:
     def _count(self, likeness: Likeness, match: str | None, is_redirect: bool = False) -> None:
         before = likeness.holds, likeness.redirects >= MATCHES_NEEDED
         if match is None:
-            likeness.needed *= 2 if likeness.holds else 1
+            likeness.needed *= _GROWTH if likeness.matches else 1
             likeness.matches = likeness.redirects = 0
         elif match != likeness.last:
             likeness.matches, likeness.last = likeness.matches + 1, match

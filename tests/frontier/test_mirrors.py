@@ -6,6 +6,7 @@ import pytest
 
 from focused import urls
 from focused.frontier.mirrors import CHECKED_ONE_IN, MATCHES_NEEDED
+from focused.records import Link
 from focused.store.links import State
 from tests.support.memory_job import SITE, MemoryJob
 from tests.support.pages import on, prose
@@ -14,10 +15,10 @@ PATHS = [f"/{number}" for number in range(100)]
 BARE, SECURE = "http://uni.test", "https://www.uni.test"
 
 
-def crawl(other, answer, paths=PATHS, **options):
+def crawl(other, answer, paths=PATHS, anchor=lambda origin, path: "详情", **options):
     """The home page links to each path on both origins. `answer(origin, path)` gives a text or a Location."""
     job = MemoryJob("/", strategy="breadth-first", **options)
-    home = [origin + path for path in paths for origin in (SITE, other)]
+    home = [Link(origin + path, anchor(origin, path)) for path in paths for origin in (SITE, other)]
 
     def serve(url):
         origin = urls.origin(url)
@@ -53,6 +54,28 @@ def test_a_small_section_that_differs_is_noticed_at_its_first_page():
     paths = [*PATHS[:15], "/own/1", "/own/2"]
     job, _ = crawl(BARE, lambda origin, path: (text(origin, path), []), paths)
     assert kept(job) == {text(origin, path) for origin in (SITE, BARE) for path in paths}
+
+
+def test_origins_that_differ_on_scattered_pages_lose_none_once_one_has_been_seen():
+    def text(origin, path):
+        return prose(origin + path if path in ("/5", "/30", "/55", "/90") else path)
+
+    job, _ = crawl(BARE, lambda origin, path: (text(origin, path), []))
+    assert kept(job) == {text(origin, path) for origin in (SITE, BARE) for path in PATHS}
+
+
+def test_a_rare_page_that_differs_is_noticed_by_its_anchor():
+    def name(origin, path):
+        return origin + path if path == "/77" else path
+
+    job, _ = crawl(BARE, lambda origin, path: (prose(name(origin, path)), []), anchor=name)
+    assert kept(job) == {prose(name(origin, path)) for origin in (SITE, BARE) for path in PATHS}
+
+
+@pytest.mark.parametrize("notice", ["您访问的页面不存在", "您无权访问此页面"])
+def test_a_notice_on_one_origin_does_not_stand_in_for_the_page_on_the_other(notice):
+    job, _ = crawl(BARE, lambda origin, path: (notice if origin + path == f"{SITE}/77" else prose(path), []))
+    assert kept(job) == set(map(prose, PATHS))
 
 
 def test_a_page_that_one_origin_lacks_is_fetched_from_the_other():

@@ -70,7 +70,7 @@ class MemoryJob:
                 break
             fetched.append(lease.url)
             if isinstance(answer := serve(lease.url), tuple):
-                links = tuple(Link(url, "详情") for url in answer[1])
+                links = tuple(Link(url, "详情") if isinstance(url, str) else url for url in answer[1])
                 result = Result(lease, Reply(200), Page(lease.url, title="公告", text=answer[0], links=links))
             else:
                 result = Result(
