@@ -13,8 +13,9 @@ from focused.scope import traps
 from focused.text import duplicates
 
 SUBSTANTIAL = 300  # characters, which few block pages and maintenance notices reach
+LONGEST_NOTICE = 1500
+BLANK = "blank"  # the mark of a page without title or text
 
-_LONGEST_NOTICE = 1500
 _SHINGLE = 6
 _SAMPLES = 100
 _SHARE_KEPT = 0.4  # of a page's text, by any edit that is not a rewrite
@@ -53,7 +54,9 @@ def answer_of(url: str, reply: Reply, page: Page | None) -> Answer | None:
 
 
 def mark_of(page: Page) -> str:
-    if size(page) > _LONGEST_NOTICE:
+    if not (size(page) or page.title):
+        return BLANK
+    if size(page) > LONGEST_NOTICE:
         return str(duplicates.prints(page).template)
     words = _PARTICULARS.sub("", f"{page.title} {page.text} {page.listed}")
     serials = " ".join(_SERIAL.findall(f"{page.title} {page.listed}"))

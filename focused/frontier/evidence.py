@@ -10,13 +10,14 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from focused.frontier.answers import Kind
+from focused.frontier.answers import BLANK, Kind
 
 _ALIKE_REFUSALS = 3  # such as 403, before a witness is asked
 _ALIKE_OTHERS = 5  # Dead links come in runs.
 _MOST_DOUBLINGS = 3  # of those, on a host where such runs have turned out to be ordinary
 _DISTINCT_PAGES = 3  # however short, which no block page would be
 _REMEMBERED = 200
+_MARKS_REMEMBERED = 8
 _RECENT_WITNESSES = 3
 
 
@@ -43,6 +44,15 @@ class Doubt:
 
 
 @dataclass(slots=True)
+class Scattered:
+    """One refusal that comes between real answers: from closed pages, or from a rate limit that is no 429."""
+
+    due: int  # the `times` at which one of its links is asked for again
+    times: int = 0  # of stretches between real answers that it came in
+    links: list[Seen] = field(default_factory=list)
+
+
+@dataclass(slots=True)
 class Evidence:
     seen: list[Seen] = field(default_factory=list)
     doubts: dict[int, Doubt] = field(default_factory=dict)
@@ -50,6 +60,9 @@ class Evidence:
     lone: str = ""  # what the host's only page last gave in place of itself
     retest: list[Seen] = field(default_factory=list)  # a run that has ended: one link is asked for again
     ordinary: dict[str, int] = field(default_factory=dict)  # by mark: the runs that were no ban
+    scattered: dict[str, Scattered] = field(default_factory=dict)  # by mark, the latest last
+    rate_limit: str = ""  # the mark of scattered refusals, once a page has come at a second try
+    limited: Counter[int] = field(default_factory=Counter)  # by key: how often it has got that refusal
 
     witnesses: dict[int, float] = field(default_factory=dict)  # when each worked, the latest last
     latest_list: int | None = None  # of those. It is asked first, so that no article is fetched twice.
@@ -79,6 +92,11 @@ class Evidence:
         keys = list(self.witnesses)
         return sorted(keys[:0:-1], key=lambda key: key != self.latest_list) + keys[:1]
 
+    def latest_gap(self) -> float:
+        """The seconds between the last two pages that worked."""
+        times = list(self.witnesses.values())[-2:]
+        return times[-1] - times[0] if times else 0.0
+
     def is_novel(self, key: int, mark: str) -> bool:
         return mark not in self.ban_marks and all(each.mark != mark or each.key == key for each in self.seen)
 
@@ -95,7 +113,7 @@ class Evidence:
     def is_run(self, kind: str, mark: str, doublings_off: int = 0) -> bool:
         """Whether this answer has come at enough addresses to call for a witness."""
         doublings = max(0, min(self.ordinary.get(mark, 0), _MOST_DOUBLINGS) - doublings_off)
-        least = (_ALIKE_REFUSALS if kind == Kind.STATUS else _ALIKE_OTHERS) << doublings
+        least = _alike(kind) << doublings
         return len(self.seen) >= least and sum(each.mark == mark for each in self.seen) >= least
 
     def suspects(self) -> list[Seen]:
@@ -118,9 +136,21 @@ class Evidence:
             (kind, mark), _ = Counter((each.kind, each.mark) for each in suspects).most_common(1)[0]
             if self.is_run(kind, mark, doublings_off=2):
                 self.retest = [*self.retest[-_REMEMBERED:], *(each for each in suspects if each.mark == mark)]
+        if refusals := [each for each in self.seen if _may_be_a_limit(each) and lease not in each.beside]:
+            self._scatter(refusals)
         self.seen = [each._replace(beside=()) for each in self.seen if lease in each.beside]
         self.wants_witness, self.failed, self.lone = False, [], ""
         self.ban, self.ban_marks, self.awaited = "", [], None
+
+    def _scatter(self, refusals: list[Seen]) -> None:
+        for mark, kind in {each.mark: each.kind for each in refusals}.items():
+            group = self.scattered[mark] = self.scattered.pop(mark, Scattered(_alike(kind)))
+            links = (each._replace(beside=()) for each in refusals if each.mark == mark)
+            group.times, group.links = group.times + 1, [*group.links, *links][-_REMEMBERED:]
+            if group.times >= group.due and not self.retest:
+                group.due, self.retest = 2 * group.times, list(group.links)
+        for mark in list(self.scattered)[:-_MARKS_REMEMBERED]:
+            del self.scattered[mark]
 
     @property
     def sample(self) -> Seen:
@@ -138,3 +168,13 @@ class Evidence:
     def from_note(cls, note: dict[str, Any]) -> Evidence:
         seen, retest = ([Seen(*each) for each in note[name]] for name in ("seen", "retest"))
         return cls(seen, retest=retest, lone=note["lone"], ban=note["ban"], ban_marks=note["ban_marks"])
+
+
+def _alike(kind: str) -> int:
+    return _ALIKE_REFUSALS if kind == Kind.STATUS else _ALIKE_OTHERS
+
+
+def _may_be_a_limit(seen: Seen) -> bool:
+    """Dead links, redirects and pages without text lie scattered over every site."""
+    is_notice = seen.kind == Kind.PAGE and not seen.is_real and seen.mark != BLANK
+    return seen.is_spent and (is_notice or seen.kind == Kind.STATUS)

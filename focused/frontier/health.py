@@ -30,7 +30,7 @@ _LONGEST_ASIDE = 3600.0
 _TRIAL_CANDIDATES = 1000
 _MOST_THROTTLES = 8  # of one link, while its host answers at other addresses
 _SHORTEST_THROTTLE, _LONGEST_THROTTLE = 0.25, 60.0
-_THROTTLE_HALF_LIFE = 60.0  # seconds of answers
+_HALF_LIFE_GROWTH, _LONGEST_HALF_LIFE = 4, 3600.0  # with each ban, which costs a site far more than a 429
 _FASTEST_RECOVERY = 0.95  # for each answer
 _NEGLIGIBLE_THROTTLE = 0.05
 
@@ -96,7 +96,7 @@ class Health:
         host.failures = host.rounds = 0
         host.probe = None
         if host.throttle:
-            host.throttle *= max(_FASTEST_RECOVERY, 0.5 ** (host.throttle / _THROTTLE_HALF_LIFE))
+            host.throttle *= max(_FASTEST_RECOVERY, 0.5 ** (host.throttle / host.throttle_half_life))
             host.throttle *= host.throttle > max(host.delay, _NEGLIGIBLE_THROTTLE)
         # An answer that was already on its way does not take back a long Retry-After.
         if host.aside and host.asked_wait(host.answered_at) <= self._patience:
@@ -161,6 +161,12 @@ class Health:
             longer = max(2 * host.throttle, 2 * host.delay, _SHORTEST_THROTTLE)
             host.throttle, host.throttled_at = min(longer, max(_LONGEST_THROTTLE, 2 * host.delay)), now
         self._obey(host, retry_after, now)
+
+    def slow_after_ban(self, host: Host) -> None:
+        """The rate that brought a ban would bring the next. A user who set no delay is given none."""
+        if host.delay:
+            host.throttle = min(2 * max(host.throttle, host.delay), max(_LONGEST_THROTTLE, 2 * host.delay))
+            host.throttle_half_life = min(_HALF_LIFE_GROWTH * host.throttle_half_life, _LONGEST_HALF_LIFE)
 
     def _least_like_the_failures(self, host: Host) -> int | None:
         failing, links = self._failing[host.name], self._frontier.addresses(host.name, _TRIAL_CANDIDATES)

@@ -8,6 +8,7 @@ from datetime import datetime
 from focused.config.sites import Site, Sites
 
 RETRY_AFTER = "its Retry-After"
+THROTTLE_HALF_LIFE = 60.0  # seconds of answers
 
 
 @dataclass(slots=True, eq=False)
@@ -31,7 +32,8 @@ class Host:
     rounds: int = 0  # back-offs in a row
     failing_since: float = 0.0
     failed_at: float = 0.0
-    throttle: float = 0.0  # the longer delay that its 429s have asked for
+    throttle: float = 0.0  # the longer delay that its 429s, or its bans, have asked for
+    throttle_half_life: float = THROTTLE_HALF_LIFE
     throttled_at: float = 0.0
     probe: str | None = None  # to be asked for before any link, to learn whether the host is up
     trial: int | None = None  # a link that takes the probe's next turn, in case only that page is broken
@@ -51,7 +53,7 @@ class Host:
         if self.last_start is not None:
             waits.append((self.last_start + self.delay - now, "its delay"))
             if self.throttle:
-                waits.append((self.last_start + self.throttle - now, "its delay, which a 429 lengthened"))
+                waits.append((self.last_start + self.throttle - now, "its delay, which refusals lengthened"))
         if self.site.hours:
             waits.append((self.site.opens_in(datetime.now()), "its hours"))
         return max(waits, key=lambda wait: wait[0])

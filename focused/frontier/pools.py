@@ -165,6 +165,9 @@ class Pools:
         for pool in self._held.pop(lease, ()):
             pool.leave(lease, used)
 
+    def share_a_server(self, name: str, other: str) -> bool:
+        return name in self._by_host and self._by_host[name] == self._by_host.get(other)
+
     def locate(self, lease: Lease, address: str, now: float) -> bool:
         """Note the host's server. Returns False if that was not known, and has no room for the lease."""
         host, delay = lease.host, self._hosts.delay

@@ -9,6 +9,7 @@ it comes twice, with a real answer from another address in between.
 from __future__ import annotations
 
 import logging
+import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,14 +17,16 @@ from typing import Any
 from focused import urls
 from focused.frontier import answers
 from focused.frontier.answers import Answer, Kind
-from focused.frontier.evidence import Doubt, Evidence, Seen
-from focused.frontier.health import Fault
+from focused.frontier.evidence import Doubt, Evidence, Scattered, Seen
+from focused.frontier.health import Fault, Health
 from focused.frontier.politeness import Host
+from focused.job.history import History
 from focused.job.parts import Parts
 from focused.job.result import Result
+from focused.job.spent_links import SpentLinks
 from focused.records import LIST, Page, Refusal
-from focused.store.links import Entry, State
-from focused.store.pages import GONE, KEPT, Stored
+from focused.store.links import Entry
+from focused.store.pages import GONE, Stored
 
 logger = logging.getLogger(__name__)
 
@@ -37,7 +40,9 @@ _SECOND_LOOK, _DELAYS_TO_SECOND_LOOK = 1.0, 3
 _SECOND_LOOK_AT_A_NOTICE = 5.0  # by when it may have come in place of other pages too
 _LOOKS_AT_A_CHANGING_PAGE, _MOST_LOOKS = 3, 6
 _MOST_ASKS = 2
-_MOST_REQUEUES = 5  # of one link in one run, since asking for it may be what brings the ban
+_TIMES_OF_A_LIMIT = 3  # that one refusal has come between real answers, and then passed
+_MOST_REFUSALS = 3  # of one link, which a rate limit explains
+_LONGEST_PAUSE = 20.0
 _PLACEHOLDERS_REMEMBERED = 1000
 
 
@@ -50,16 +55,18 @@ class Ruling:
     detail: str = ""
     is_real: bool = False
     requeued: list[Seen] = field(default_factory=list)
+    false_mark: str = ""  # of what those links were given
+    slows: bool = False  # the host's delay has been lengthened
     note: dict[str, Any] = field(default_factory=dict)
 
 
 class Bans:
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, parts: Parts, health: Health, history: History) -> None:
         self._store, self._frontier, self._events = parts.store, parts.frontier, parts.events
         self._hosts: defaultdict[str, Evidence] = defaultdict(Evidence)
         self._noted: set[str] = set()
         self._stored_witnesses: dict[str, list[int]] | None = None
-        self._requeues: Counter[int] = Counter()
+        self._health, self._spent = health, SpentLinks(parts.store, parts.frontier, history)
         self.met: dict[str, str] = {}  # the hosts that have turned this run away, and with what
         self.current: set[str] = set()
         self._ended: set[str] = set()
@@ -73,7 +80,7 @@ class Bans:
                 self.met[name] = evidence.ban
                 self.current.add(name)
             if is_recrawl:  # Nothing real came after these, so they may be the start of a ban.
-                self._requeue([each for each in evidence.suspects() if each.kind == Kind.STATUS])
+                self._spent.requeue([each for each in evidence.suspects() if each.kind == Kind.STATUS])
             evidence.wants_witness = any(evidence.is_run(each.kind, each.mark) for each in evidence.seen)
             self.follow_up(self._frontier.hosts[name])
 
@@ -86,7 +93,7 @@ class Bans:
         if is_asked:
             evidence.asked, evidence.asks = None, 0
         if is_asked and evidence.retest and not evidence.ban and key == evidence.sample.key:
-            self._settle_retest(evidence, answer, ruling)
+            self._settle_retest(lease.host, evidence, answer, ruling)
         elif lease.entry or is_asked or evidence.ban:
             self._weigh(evidence, key, result, answer, ruling)
         ruling.note = evidence.note()
@@ -98,7 +105,7 @@ class Bans:
         if entry and ruling.second_look and self._store.links.queued([entry.key]):
             self._events.write(entry, UNCONFIRMED, ruling.detail, reply=result.reply)
             self._frontier.retry(entry, ruling.second_look, UNCONFIRMED, ruling.detail)
-        self._requeue(ruling.requeued)
+        self._spent.requeue(ruling.requeued, ruling.false_mark)
         if ruling.note:
             self._store.own_notes.write(_NOTE + name, ruling.note)
             self._noted.add(name)
@@ -126,6 +133,10 @@ class Bans:
         if key is None:
             evidence.wants_witness = False
             key = evidence.sample.key if evidence.retest and not evidence.ban else None
+            if key is not None and evidence.sample.mark in evidence.scattered:
+                # Sent straight after a real answer, it would meet the same rate limit.
+                pause = min(2 * evidence.latest_gap(), _LONGEST_PAUSE)
+                host.hold(self._frontier.clock() + pause, "a pause, to tell a rate limit from closed pages")
         if url := self._store.links.url(key):
             evidence.asked = key
             self._frontier.probe(host, url)
@@ -136,10 +147,14 @@ class Bans:
         lease, host, entry = result.lease, result.lease.host, result.lease.entry
         stored = self._store.pages.get(key) if entry is None or entry.visited else None
         is_edit = bool(stored and result.page and answers.is_edit(stored.page, result.page))
+        # A notice may pass for an edit, in the site's template or under its one title. But it repeats.
+        is_change = bool(is_edit and stored and answer and answer.mark != answers.mark_of(stored.page))
+        if is_change and answer:
+            is_edit = evidence.is_novel(key, answer.mark)
         is_first_move = not any(each.kind == Kind.MOVED for each in evidence.seen)
         if answer is None:
             ruling.is_real = result.reply.status == 304
-        elif answer.mark in evidence.ban_marks or evidence.has_mark(answers.place_of(lease.url)):
+        elif answer.mark in (*evidence.ban_marks, evidence.rate_limit) or self._is_target(result):
             ruling.is_real = False
         elif answer.kind == Kind.PAGE and result.page:
             is_full = _is_full(result.page, stored)
@@ -150,11 +165,13 @@ class Bans:
             ruling.is_real = answer.kind == Kind.MIRRORED
         if ruling.is_real:
             evidence.vouch(key, lease)
-            self._recover(host, evidence, lease)
+            self._recover(host, evidence, lease, ruling)
         if answer is None or is_edit or answer.kind == Kind.MIRRORED:
             if ruling.is_real and stored:
                 evidence.add_witness(key, self._frontier.clock())
                 evidence.doubts.pop(key, None)
+                if answer and is_change:
+                    evidence.add(Seen(key, answer.kind, answer.mark, entry is not None, False, True))
             if answer is None or ruling.is_real:
                 if entry is None and not ruling.is_real:
                     self._witness_failed(evidence, key, result, answer, ruling)
@@ -168,9 +185,11 @@ class Bans:
             evidence.add(seen)
             ruling.fault = Fault(TURNED_AWAY, evidence.ban, is_hosts=True)
             if evidence.is_varied():
-                self._recover(host, evidence, lease)
+                self._recover(host, evidence, lease, ruling)
         elif entry:
-            if stored and _would_erase(stored, answer):
+            if answer.mark == evidence.rate_limit and self._wait_out_the_limit(host, evidence, seen, ruling):
+                ruling.detail = answer.detail
+            elif stored and _would_erase(stored, answer):
                 self._doubt(evidence, entry, stored, result, answer, beside, ruling)
             self._count(evidence, seen._replace(is_spent=not ruling.second_look), result, ruling)
 
@@ -251,7 +270,10 @@ class Bans:
 
     def _declare(self, host: Host, evidence: Evidence, answer: Answer, ruling: Ruling) -> None:
         evidence.ban, evidence.ban_marks = f"{answer.detail} at every address", [answer.mark]
-        ruling.requeued = self._within_allowance(evidence.suspects() + evidence.retest)
+        scattered = evidence.scattered.pop(answer.mark, Scattered(0))
+        ruling.requeued = self._spent.allow(evidence.suspects() + evidence.retest + scattered.links)
+        ruling.false_mark, ruling.slows = answer.mark, True
+        self._health.slow_after_ban(host)
         evidence.seen = [each._replace(is_spent=False) for each in evidence.seen if each.kind != Kind.PAGE]
         evidence.retest, evidence.doubts, evidence.replaced = [], {}, {}
         self.met[host.name] = evidence.ban
@@ -262,49 +284,70 @@ class Bans:
             *(host.name, answer.detail, len(ruling.requeued)),
         )
 
-    def _recover(self, host: Host, evidence: Evidence, lease: object) -> None:
+    def _recover(self, host: Host, evidence: Evidence, lease: object, ruling: Ruling) -> None:
         if evidence.ban:
+            ruling.requeued = self._spent_by_neighbours(host, evidence)
+            ruling.false_mark = evidence.ban_marks[0]
             logger.info("%s gives real answers again.", host.name)
             self.current.discard(host.name)
             self._ended.add(host.name)
         evidence.clear(lease)
 
-    def _settle_retest(self, evidence: Evidence, answer: Answer | None, ruling: Ruling) -> None:
+    def _settle_retest(self, host: Host, evidence: Evidence, answer: Answer | None, ruling: Ruling) -> None:
         mark = evidence.sample.mark
         if answer and answer.mark == mark:
             evidence.ordinary[mark] = evidence.ordinary.get(mark, 0) + 1
         else:
-            ruling.requeued = self._within_allowance(evidence.retest)
-            logger.info("%d links are queued again, since their host was briefly down.", len(ruling.requeued))
+            scattered = evidence.scattered.pop(mark, Scattered(0))
+            ruling.requeued = self._spent.allow(evidence.retest + scattered.links)
+            logger.info(
+                "%s refused %d links for a while. They are queued again.", host.name, len(ruling.requeued)
+            )
+            if answer and answer.kind == Kind.PAGE:
+                ruling.false_mark = mark
+                if scattered.times >= _TIMES_OF_A_LIMIT:
+                    evidence.rate_limit, ruling.slows = mark, True
+                    self._health.throttle(host, None)
         evidence.retest = []
 
-    def _within_allowance(self, spent: list[Seen]) -> list[Seen]:
-        self._requeues.update({each.key for each in spent})
-        return [each for each in spent if self._requeues[each.key] <= _MOST_REQUEUES]
+    def _wait_out_the_limit(self, host: Host, evidence: Evidence, seen: Seen, ruling: Ruling) -> bool:
+        """Slow down as for a 429, and try the link again. Returns False if it seems closed after all."""
+        evidence.limited[seen.key] += 1
+        if (refusals := evidence.limited[seen.key]) > _MOST_REFUSALS:
+            evidence.rate_limit, evidence.limited = "", Counter()
+            return False
+        if refusals == 1 and not evidence.has_mark(seen.mark):
+            self._health.throttle(host, None)
+            ruling.slows = True
+        ruling.second_look = refusals * (_SECOND_LOOK + _DELAYS_TO_SECOND_LOOK * host.throttle)
+        return True
 
-    def _requeue(self, spent: list[Seen]) -> None:
-        if not spent:
-            return
-        store, first = self._store, {each.key for each in spent if each.is_first}
-        links = [
-            link
-            for link in store.links.known(each.key for each in spent).values()
-            if link.state == State.DONE
-        ]
-        for link in links:
-            # What it gave was no page, so the real one must count as new. An item cannot be taken back.
-            if link.key in first and store.pages.outcome(link.key) != KEPT:
-                store.pages.drop(link.key)
-                store.visits.drop(link.key)
-                store.links.change(link.key, visited=0)
-        self._frontier.requeue((link.key, link.host, link.priority) for link in links)
+    def _spent_by_neighbours(self, host: Host, evidence: Evidence) -> list[Seen]:
+        """One firewall guards many hosts. Those with few links, or no page yet, cannot show its ban."""
+        began, spent = max(evidence.witnesses.values(), default=-math.inf), []
+        for name, other in self._hosts.items():
+            doubtful = [each for each in other.seen if not each.is_real or each.mark in evidence.ban_marks]
+            if other.ban or not (doubtful := [each for each in doubtful if each.is_spent]):
+                continue
+            answered_at = self._frontier.hosts[name].answered_at
+            if (answered_at is None or answered_at >= began) and self._are_neighbours(host.name, name):
+                spent += doubtful
+                other.seen, other.wants_witness = [], False
+        return self._spent.allow(spent)
+
+    def _are_neighbours(self, name: str, other: str) -> bool:
+        share_a_domain = urls.registrable(name) == urls.registrable(other)
+        return share_a_domain or self._frontier.pools.share_a_server(name, other)
 
     def _witness(self, name: str) -> int | None:
         """The next to ask. During a ban they take turns."""
         evidence = self._hosts[name]
         if evidence.awaited is not None:
             return evidence.awaited
-        unfit = {*evidence.failed, *(each.key for each in evidence.suspects() if each.is_first)}
+        unfit = {
+            *evidence.failed,
+            *(each.key for each in evidence.suspects() if each.is_first or each.is_real),
+        }
         # A run calls for a page that has just worked. Otherwise the home page will do.
         is_run = any(evidence.is_run(each.kind, each.mark) for each in evidence.seen[-1:])
         sources = [evidence.recent_witnesses, lambda: self._stored_pages(name)]

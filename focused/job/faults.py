@@ -18,12 +18,15 @@ from focused.store.links import Entry
 logger = logging.getLogger(__name__)
 
 _LASTING = ("certificate", "error")  # Trying again would change nothing.
+_DELAY_NOTE = "lengthened delay/"
+_DELAY_REMEMBERED = 86400.0  # seconds
 
 
 class Faults:
     def __init__(self, parts: Parts, health: Health, fallback: SchemeFallback, recrawl: Recrawl) -> None:
         self._store, self._frontier, self._events = parts.store, parts.frontier, parts.events
         self._health, self._scheme_fallback, self._recrawl = health, fallback, recrawl
+        self._slowed: set[str] = set()  # the hosts whose lengthened delay is stored
 
     def judge(self, lease: Lease, fault: Fault, reply: Reply | None) -> Callable[[], None]:
         """Count the try, and return the work that stores it, which may have to run more than once."""
@@ -47,6 +50,8 @@ class Faults:
                     self._frontier.retry(entry, wait, fault.rule, fault.detail)
             if host.aside or fault.retry_after:
                 self.note(host)
+            if fault.is_throttle:
+                self.note_delay(host)
 
         return work
 
@@ -59,6 +64,29 @@ class Faults:
         self._store.hosts.note_trouble(
             host.name, host.aside, time.time() + host.asked_wait(self._frontier.clock())
         )
+
+    def note_delay(self, host: Host) -> None:
+        """Store the delay that a host's refusals have asked for, so that the next run keeps to it."""
+        if host.throttle:
+            note = [host.throttle, host.throttle_half_life, time.time()]
+            self._store.notes.write(_DELAY_NOTE + host.name, note)
+            self._slowed.add(host.name)
+        elif host.name in self._slowed:
+            self._store.notes.drop(_DELAY_NOTE + host.name)
+
+    def resume_delays(self) -> None:
+        for name, (throttle, half_life, noted) in self._store.notes.under(_DELAY_NOTE).items():
+            if time.time() - noted < _DELAY_REMEMBERED:
+                host = self._frontier.hosts[name]
+                host.throttle, host.throttle_half_life = throttle, half_life
+                self._slowed.add(name)
+
+    def save_delays(self) -> None:
+        """As far as they have recovered in this run."""
+        with self._store.transaction():
+            for host in [self._frontier.hosts[name] for name in self._slowed]:
+                if host.answered_at is not None:
+                    self.note_delay(host)
 
     def _give_up(self, entry: Entry, fault: Fault) -> None:
         self._frontier.give_up(entry, fault.rule, fault.detail)

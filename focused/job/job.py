@@ -92,7 +92,7 @@ class Job:
         self._committer = Committer(parts, self._outlinks, self._history, self._mirrors)
         self._scheme_fallback = SchemeFallback(store, self._outlinks)
         self._faults = Faults(parts, self.health, self._scheme_fallback, self._recrawl)
-        self.bans = Bans(parts)
+        self.bans = Bans(parts, self.health, self._history)
         self._control = Control(parts, plan, stated, self._add_seeds)
         self.pictures = Pictures(parts, self.quotas)
         self._saved = time.monotonic()
@@ -118,6 +118,7 @@ class Job:
                     )
                 if count := requeue_lost(self.store, self.frontier, bool(self.plan.recrawl)):
                     self.run.notify(f"{count:,} links that may have been lost to a ban will be tried again.")
+                self._faults.resume_delays()
                 self.bans.resume(is_recrawl=bool(self.plan.recrawl))
                 self._control.obey()
                 self.frontier.reload()
@@ -189,7 +190,7 @@ class Job:
             self._release(lease)
             return []
         if ruling.fault:
-            self.run.commit(lambda: self.bans.store(result, ruling))
+            self.run.commit(lambda: self._store_ruling(result, ruling))
             self.fail(lease, ruling.fault, result.reply)
             return []
         tries = self.health.tries(lease.entry) + 1 if lease.entry else 1
@@ -215,6 +216,7 @@ class Job:
     def throttle(self, name: str, retry_after: float | None) -> None:
         """A request that is no link, such as one of a rendered page, was answered with 429."""
         self.health.throttle(host := self.frontier.hosts[name], retry_after)
+        self.run.commit(lambda: self._faults.note_delay(host))
         if retry_after:
             with self.run.guard():
                 if self._cluster:
@@ -278,6 +280,7 @@ class Job:
                 if self._cluster:
                     self._cluster.leave()
                 self.model.save()
+                self._faults.save_delays()
                 self._history.end_run()
                 if reason == FINISHED:
                     self._recrawl.end()
@@ -351,10 +354,15 @@ class Job:
             self.model.strategy.upkeep(self.frontier)
             if self._cluster:
                 self._cluster.fetched(entry.key)
-        self.bans.store(result, ruling)
+        self._store_ruling(result, ruling)
         if lease.host.aside:  # Counting the answer has cleared that in the store.
             self._faults.note(lease.host)
         return kept
+
+    def _store_ruling(self, result: Result, ruling: Ruling) -> None:
+        self.bans.store(result, ruling)
+        if ruling.slows:
+            self._faults.note_delay(result.lease.host)
 
     def _refuse(self, lease: Lease, refusal: Refusal, spent: list[Trouble]) -> None:
         self._faults.give_up(spent)

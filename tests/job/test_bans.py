@@ -2,10 +2,12 @@
 
 import itertools
 import signal
+import time
 from dataclasses import replace
 
 import pytest
 
+from focused import urls
 from focused.config.options import ScrapyOptions
 from focused.frontier.health import Fault
 from focused.job.bans import Ruling
@@ -23,7 +25,10 @@ INCIDENTS = itertools.count(10**9, 7919)
 
 def article(name, links=()):
     return Page(
-        "", title=f"招生录取公告{name}", text=prose(name), links=tuple(Link(SITE + to) for to in links)
+        "",
+        title=f"招生录取公告{name}",
+        text=prose(name),
+        links=tuple(Link(urls.resolve(to, SITE)) for to in links),
     )
 
 
@@ -106,6 +111,10 @@ def texts(pages):
     return {path: each.text for path, each in pages.items() if isinstance(each, Page)}
 
 
+def host_of(crawl):
+    return crawl.job.frontier.hosts["www.uni.test"]
+
+
 def between(first, last):
     return lambda crawl: first <= len(crawl.asked) < last
 
@@ -165,6 +174,78 @@ def test_a_ban_that_spares_a_cached_home_page_costs_no_link():
     pages = articles()
     crawl = Crawl(pages).run(lambda path: pages["/"] if path == "/" else Reply(403), between(8, 17))
     assert crawl.kept == texts(pages)
+
+
+@pytest.mark.parametrize("name", ["403", "notice", "firewall"])
+@pytest.mark.parametrize("seconds_apart", [1.5, 3])
+def test_a_rate_limit_that_is_no_429_lengthens_the_delay_and_costs_no_link(name, seconds_apart):
+    served = [-10]
+
+    def is_too_soon(crawl):
+        if crawl.now - served[-1] < seconds_apart:
+            return True
+        served.append(crawl.now)
+        return False
+
+    crawl = Crawl(articles(80)).run(REFUSALS[name], is_too_soon)
+    assert crawl.kept == texts(crawl.pages) and sorted(crawl.items) == sorted(crawl.pages)
+    assert len(crawl.asked) < 1.5 * len(crawl.pages)
+
+
+@pytest.mark.parametrize("name", ["403", "notice"])
+def test_closed_pages_among_open_ones_cost_few_probes_and_no_delay(name):
+    pages = articles(90) | {f"/info/{n}": REFUSALS[name] for n in range(0, 90, 3)}
+    crawl = Crawl(pages).run()
+    assert crawl.kept == texts(pages) and not host_of(crawl).throttle
+    assert len(crawl.asked) - len(set(crawl.asked)) <= 4
+
+
+def test_each_ban_doubles_the_delay_and_a_restart_keeps_it():
+    crawl = Crawl(articles(30))
+    host_of(crawl).delay = 1
+    crawl.run(REFUSALS["403"], between(8, 14), requests=20)
+    assert 1.9 < host_of(crawl).throttle < 2
+    crawl.run(REFUSALS["403"], between(20, 26), requests=30)
+    assert 3.7 < host_of(crawl).throttle < 4 and host_of(crawl.restart()).throttle > 3.7
+
+
+def test_the_delay_that_a_429_added_outlasts_a_kill_and_a_stop_but_not_a_day(monkeypatch):
+    crawl = Crawl(articles(30)).run(lambda path: Reply(429), between(3, 4), requests=4)
+    added = host_of(crawl).throttle
+    assert host_of(crawl.restart()).throttle == added > 0
+    recovered = host_of(crawl.run()).throttle
+    assert 0 < host_of(crawl.restart()).throttle == recovered < added
+    tomorrow = time.time() + 86400
+    monkeypatch.setattr(time, "time", lambda: tomorrow)
+    assert not host_of(crawl.restart()).throttle
+
+
+@pytest.mark.parametrize("name", ["403", "404", "notice", "long notice", "firewall", "challenge"])
+def test_a_ban_by_a_shared_firewall_costs_no_host_that_was_first_met_during_it(name):
+    college = "http://college.uni.test"
+    pages = articles() | {f"{college}/": article("college", [f"{college}/1"]), f"{college}/1": article("its")}
+    pages["/"] = article("home", [*list(pages)[:8], f"{college}/", *list(pages)[8:16]])
+    crawl = Crawl(pages).run(REFUSALS[name], between(8, 20))
+    assert crawl.asked.count(f"{college}/") == 2 and crawl.kept == texts(pages)
+
+
+@pytest.mark.parametrize("lasting", [5, 12, 10**6])
+def test_a_notice_on_the_topic_leaves_the_corpus_once_the_ban_is_noticed(lasting):
+    closed = Page(
+        "", title="招生录取系统维护", text="招生录取查询系统正在维护，招生咨询和录取结果请稍后再查。"
+    )
+    crawl = Crawl(articles()).run(lambda path: closed, between(8, 8 + lasting))
+    assert crawl.items[8] == "/info/7" and crawl.kept.items() <= texts(crawl.pages).items()
+    assert crawl.restart().run().kept == texts(crawl.pages)
+
+
+@pytest.mark.parametrize("window", [(0, 10**6), (3, 5), (3, 14)], ids=str)
+def test_a_long_notice_under_the_title_that_every_page_has_replaces_one_page_at_most(window):
+    pages = {path: replace(each, title="招生网") for path, each in articles(10).items()}
+    crawl, closed = Crawl(pages).run(), Page("", title="招生网", text=prose("closed", on_topic=False))
+    crawl.restart("all").run(lambda path: closed, between(*window))
+    assert len(texts(pages).items() - crawl.kept.items()) <= (window != (3, 14))
+    assert crawl.restart("all").run().kept == texts(pages)
 
 
 def test_a_healthy_host_is_believed_when_pages_go_move_and_are_rewritten():
