@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import json
+import logging
 from collections.abc import Sequence
 from contextlib import ExitStack
 from datetime import date
-from typing import TYPE_CHECKING, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 from tantivy import DocAddress, Searcher
 
 from focused.errors import InputError
+from focused.job.folder import FINISHED, JobFolder
 from focused.search.clauses import clauses_of, phrases_in
 from focused.search.index import IndexFault, IndexFolder, Watermark, faults
 from focused.search.page_ranks import PageRanks
@@ -19,10 +22,9 @@ from focused.search.results import Hit, Results
 from focused.search.schema import KEY, RELEVANCE, SHOWN
 from focused.search.scoring import compile_query
 from focused.search.snippets import Highlighter, one_line
-from focused.search.upkeep import catch_up, is_running
+from focused.search.upkeep import catch_up
 
-if TYPE_CHECKING:
-    from focused.job.folder import JobFolder
+logger = logging.getLogger(__name__)
 
 PAGE_RANK_WEIGHT = 0.3  # the best-linked page scores this much more than one that nothing links to
 # PageRank reorders this many of a job's best matches. It only raises them, so any offset sees one order.
@@ -83,22 +85,19 @@ def _recover(failure: _Failed, count: int) -> None:
 def _search(jobs: Sequence[JobFolder], query: Query, limit: int, offset: int) -> Results:
     with ExitStack() as stack:
         opened = [(job, _open(job, stack)) for job in jobs]
-        answers = [_Answer(job, searcher, query, offset + limit) for job, searcher in opened if searcher]
+        answers = [_Answer(job, searcher, query, offset + limit) for job, searcher in opened]
         candidates = [candidate for answer in answers for candidate in answer.candidates]
         candidates.sort(key=lambda candidate: -candidate.score)
         hits = [candidate.answer.hit(candidate) for candidate in candidates[offset : offset + limit]]
         return Results(sum(answer.total for answer in answers), hits)
 
 
-def _open(job: JobFolder, stack: ExitStack) -> Searcher | None:
-    """The job's index, caught up if that can be done. None while a crawl has yet to commit one."""
+def _open(job: JobFolder, stack: ExitStack) -> Searcher:
+    """The job's index, caught up if that can be done."""
     trouble: Exception | None = None
     try:
-        catch_up(job)
-    except (
-        IndexFault,
-        InputError,
-    ) as error:  # A job that is read-only, or on a full disk, keeps what it has.
+        catch_up(job, announce=partial(_announce, job))
+    except (IndexFault, InputError) as error:  # A read-only job, or one on a full disk, keeps what it has.
         trouble = error
     try:
         searcher = stack.enter_context(IndexFolder(job.path).reading())
@@ -107,10 +106,15 @@ def _open(job: JobFolder, stack: ExitStack) -> Searcher | None:
     except IndexFault as fault:
         if isinstance(trouble, InputError):
             raise trouble from None
-        if trouble is None and is_running(job):
-            return None
         raise _Failed(job, trouble or fault) from None
+    # A store that cannot be opened may hold more than the index, unless its crawl ran to the end.
+    if isinstance(trouble, IndexFault) or (trouble and job.state().get("state") != FINISHED):
+        logger.warning("The newest pages of %s may be missing: its index cannot be updated", job.path)
     return searcher
+
+
+def _announce(job: JobFolder, pages: int) -> None:
+    logger.warning("Indexing %s new pages of %s before searching", f"{pages:,}", job.path)
 
 
 class _Answer:

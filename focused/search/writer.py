@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from typing import Self
@@ -30,8 +31,8 @@ class Writer:
             self._writer = index.writer(memory, num_threads=1)
         self._committed, self._mark = mark, mark or Watermark()
 
-    def follow(self) -> None:
-        """Index and commit every change that the store has now."""
+    def follow(self, stop: Callable[[], bool]) -> None:
+        """Index and commit every change that the store has now, or those reached when `stop` is true."""
         with faults():
             due = time.monotonic() + _COMMIT_INTERVAL
             self._mark = replace(self._mark, synonyms=stored_synonyms(self._store))
@@ -40,6 +41,8 @@ class Writer:
                     self._apply(stored)
                 last = batch[-1]
                 self._mark = replace(self._mark, serial=last.serial, key=last.key, fetched=last.fetched)
+                if stop():
+                    break
                 if time.monotonic() > due:
                     self._commit()
                     due = time.monotonic() + _COMMIT_INTERVAL

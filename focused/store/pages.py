@@ -157,6 +157,12 @@ class Pages(Queries):
         self._db.lock([_SERIALS])  # Another worker may have drawn a lower one, and not committed yet.
         return serial
 
+    def count_after(self, serial: int) -> int:
+        """How many kept pages have changed after this serial."""
+        return self._db.value(
+            "SELECT count(*) FROM pages WHERE serial > ? AND outcome || '' = ?", serial, KEPT
+        )
+
     def batches(self, after: int = 0) -> Iterator[list[Stored]]:
         """Pages changed after the serial `after` and before this call. The caller may write meanwhile."""
         last = self.last_serial()

@@ -11,7 +11,27 @@ from focused.search.page_ranks import PageRanks, progress
 from tests.search.jobs import Filled
 from tests.support.pages import off, on
 from tests.support.process import ROOT
-from tests.support.waiting import PATIENCE, wait_for
+from tests.support.waiting import PATIENCE
+
+SCORER = """
+import time
+from focused.extensions import indexing
+
+indexing._CHECK_INTERVAL = 0.7
+indexing._LEAST_CORES_SPARE *= {seconds} > 0  # Other tests leave none to an idle crawl.
+
+def score(page, relevance):
+    until = time.monotonic() + {seconds}
+    while time.monotonic() < until:
+        pass
+    return relevance
+"""
+
+
+def scorer(job, seconds):
+    """Keeps the processor busy for so long with each page, and has the crawl judged idle or busy sooner."""
+    (job.root / "labour.py").write_text(SCORER.format(seconds=seconds))
+    return {"FOCUSED_SCORER": "labour.score", "import_from": job.root}
 
 
 def indexed(job):
@@ -32,6 +52,11 @@ def titles(job, query):
     return sorted(hit.title for hit in search([job.folder], query, limit=100).hits)
 
 
+def kept_titles(job):
+    with job.folder.open_store() as store:
+        return sorted(stored.page.title for stored in store.pages.ranked())
+
+
 def held_back(page, release):
     return lambda hit: release.wait(PATIENCE) and page
 
@@ -45,46 +70,38 @@ def test_a_short_crawl_ends_with_its_pages_and_images_indexed(web, job):
     assert [hit.url for hit in search([job.folder], "展位 type:image").hits] == [site.url("/map.png")]
 
 
-def test_pages_are_found_while_the_crawl_runs_and_all_by_its_end(web, job):
-    release, seen = threading.Event(), []
-    site = web.serve({"/": on(0, ["/1"]), "/1": held_back(on(1), release)})
-
-    def watch():
-        if indexed(job) and not release.is_set():
-            seen.extend(titles(job, "招生"))
-            release.set()
-
-    job.crawl(site.url(), until=watch)
-    assert seen == ["招生录取公告0"]
-    assert indexed(job) == 2 and is_complete(job)
-
-
-def test_a_kill_ends_the_indexer_too_and_no_page_is_lost_or_doubled(web, job):
+def test_a_search_finds_every_page_during_a_crawl_and_after_a_kill(web, job):
     release, names = threading.Event(), [f"/{number}" for number in range(1, 30)]
     pages = {name: on(name[1:]) for name in names}
     site = web.serve(pages | {"/": on(0, names), "/29": held_back(pages["/29"], release)})
-    job.crawl(site.url(), until=lambda: indexed(job), stop=signal.SIGKILL)
+
+    def is_searched():
+        if len(site.hits) < 10:
+            return False
+        before = kept_titles(job)
+        assert set(before) <= set(titles(job, "招生"))
+        return before
+
+    job.crawl(site.url(), until=is_searched, stop=signal.SIGKILL)
     release.set()
-    with IndexFolder(job.path).lock().acquire(timeout=PATIENCE), job.folder.open_store() as store:
-        kept = sorted(stored.page.title for stored in store.pages.ranked())
-    assert titles(job, "招生") == kept and 0 < len(kept) < 30
+    assert titles(job, "招生") == kept_titles(job) and 0 < indexed(job) < 30
     job.crawl()
     assert indexed(job) == 30 and is_complete(job)
     assert titles(job, "招生") == sorted(f"招生录取公告{number}" for number in range(30))
 
 
-def test_an_index_deleted_in_mid_crawl_comes_back(web, job):
-    release, deleted = threading.Event(), []
+def test_an_idle_crawl_indexes_its_pages_unasked(web, job):
+    release = threading.Event()
     site = web.serve({"/": on(0, ["/1"]), "/1": held_back(on(1), release)})
-
-    def delete_once():
-        if indexed(job) and deleted:
-            release.set()
-        elif not deleted and indexed(job):
-            deleted.append((job.path / "index").rename(job.root / "elsewhere"))
-
-    job.crawl(site.url(), until=delete_once)
+    job.crawl(site.url(), until=lambda: indexed(job) and release.set(), **scorer(job, seconds=0))
     assert release.is_set() and indexed(job) == 2 and is_complete(job)
+
+
+def test_a_busy_crawl_that_is_interrupted_leaves_the_index_to_the_first_search(web, job):
+    site = web.serve({"/": on(0, ["/1"])} | {f"/{n}": on(n, [f"/{n + 1}"]) for n in range(1, 99)})
+    job.crawl(site.url(), until=lambda: len(site.hits) > 6, **scorer(job, seconds=0.25))
+    assert not (job.path / "index").exists()
+    assert titles(job, "招生") == kept_titles(job) != []
 
 
 def test_an_index_that_cannot_be_written_costs_the_crawl_one_warning(web, job):
@@ -95,18 +112,13 @@ def test_an_index_that_cannot_be_written_costs_the_crawl_one_warning(web, job):
     assert job.run.output.count("The search index is behind") == 1
 
 
-def test_the_indexer_runs_from_a_zipped_egg_and_outlives_ctrl_c(tmp_path, monkeypatch):
+def test_the_indexer_runs_from_a_zipped_egg(tmp_path, monkeypatch):
     with zipfile.ZipFile(egg := tmp_path / "project.egg", "w") as archive:
         for path in (ROOT / "focused").rglob("*.py"):
             archive.write(path, path.relative_to(ROOT))
     filled = Filled(tmp_path / "job")
     filled.add("a", text="招生")
     monkeypatch.setattr(sys, "path", [str(egg), *(path for path in sys.path if path and path != str(ROOT))])
-    with spawn("focused.search.follower", str(filled.path)) as process:
-        wait_for(lambda: indexed(filled) or process.poll() is not None)
-        process.send_signal(signal.SIGINT)
-        filled.add("b", text="招生")
-        process.stdin.write(b"\n")
-        process.stdin.flush()
+    with spawn("focused.search.indexer", str(filled.path)) as process:
         assert process.wait(PATIENCE) == 0
-    assert indexed(filled) == 2 and is_complete(filled)
+    assert indexed(filled) == 1 and is_complete(filled)

@@ -2,6 +2,7 @@ import os
 import shutil
 import signal
 import tempfile
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -9,7 +10,8 @@ import pytest
 
 from focused.errors import InputError
 from focused.search.index import IndexFolder
-from focused.store.pages import GONE
+from focused.search.upkeep import catch_up
+from focused.store.pages import GONE, KEPT
 from tests.search.jobs import Filled
 from tests.support.modes import read_only
 
@@ -66,12 +68,22 @@ def test_an_index_that_was_ahead_of_its_store_is_rebuilt(indexed, tmp_path, sinc
     assert indexed.found("招生") == {"a", "b", *since}
 
 
-def test_a_search_does_not_wait_for_a_crawl_that_is_writing(filled):
+def test_a_search_waits_for_another_writer_and_misses_nothing(filled):
     filled.add("a", text="招生")
-    with filled.folder.held():
+    with filled.folder.held(), ThreadPoolExecutor() as pool:
         with IndexFolder(filled.path).lock():
-            assert filled.found("招生") == set()
-        assert filled.found("招生") == {"a"}
+            searching = pool.submit(filled.found, "招生")
+            assert not wait([searching], timeout=0.3).done
+        assert searching.result() == {"a"}
+
+
+def test_a_long_catch_up_is_announced_and_may_be_stopped(filled, caplog):
+    with filled.together():
+        for number in range(750):
+            filled.add(str(number), text="招生", outcome="off-topic" if number >= 720 else KEPT)
+    catch_up(filled.folder, stop=iter([False, True, True]).__next__)  # after the first batch, of 200
+    assert filled.search("招生").total == filled.search("招生").total == 720
+    assert caplog.messages == [f"Indexing 520 new pages of {filled.path} before searching"]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs file modes")
@@ -99,11 +111,12 @@ def no_file_larger_than(size):
         resource.setrlimit(resource.RLIMIT_FSIZE, before)
 
 
-def test_on_a_full_disk_the_index_answers_as_it_stands_and_catches_up_later(indexed):
+def test_on_a_full_disk_the_index_answers_as_it_stands_and_catches_up_later(indexed, caplog):
     words = " ".join(f"w{number * 7919 % 100_003}" for number in range(30_000))
     indexed.add("large", text=f"招生 {words}")
     with no_file_larger_than(40_000):
         assert indexed.found("招生") == {"a", "b"}
+    assert "may be missing" in caplog.text
     assert indexed.found("招生") == {"a", "b", "large"}
     shutil.rmtree(indexed.path / "index")
     with no_file_larger_than(40_000), pytest.raises(InputError, match=r"index cannot be built.*too large"):

@@ -419,6 +419,10 @@ export const STRINGS = {
   // Search
   search: ["Search", "搜索"],
   searching: ["Searching…", "正在搜索…"],
+  indexing: [
+    "Still searching. New pages are indexed first, which can take minutes after a large crawl.",
+    "仍在搜索。新页面要先建立索引，大规模抓取之后可能需要几分钟。",
+  ],
   filters: ["Filters", "筛选条件"],
   allJobs: ["All jobs", "全部任务"],
   site: ["Site", "网站"],

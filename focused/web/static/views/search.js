@@ -9,6 +9,7 @@ import { empty, facts, failure, outside, pageHref, pager } from "../parts.js";
 import { titleOf } from "./entries.js";
 
 const LIMIT = 10;
+const SLOW = 2000; // milliseconds, after which the wait is explained
 const TYPES = ["html", "pdf", "doc", "xls", "ppt", "attachment", "image"];
 const FILTERS = ["job", "site", "type", "after", "before"];
 
@@ -17,8 +18,10 @@ const searchHref = (values) => `#/search${query(values)}`;
 export function search({ values, reload }) {
   const asked = Object.fromEntries(["q", ...FILTERS].map((name) => [name, values[name]]));
   const offset = Number(values.offset) || 0;
-  const results = h("div.stack", asked.q ? h("p.soft", t("searching")) : empty("noQuery"));
+  const waiting = h("p.soft", t("searching"));
+  const results = h("div.stack", asked.q ? waiting : empty("noQuery"));
   if (asked.q) {
+    setTimeout(() => update(waiting, t("indexing")), SLOW);
     get("search", { ...asked, limit: LIMIT, offset }).then(
       (found) => update(results, listed(found, asked, offset)),
       (error) => update(results, failure(error)),
