@@ -62,7 +62,7 @@ def test_the_tutorial_leads_to_a_tuned_exported_and_monitored_corpus(campus, tmp
     list(follow("Export it"))
     items = read_items(tmp_path / "pages.jsonl")
     others = [item["url"] for item in items if not re.search("/admissions/|/files/", item["url"])]
-    assert len(items) > 60 and all(re.search(r"//zsb\..*/notices/", url) for url in others)
+    assert len(items) > 60 and not others
     assert len(list((tmp_path / "pages").rglob("*.md"))) == len(items)
     rows = list(csv.DictReader((tmp_path / "pages.csv").read_text("utf-8-sig").splitlines()))
     assert 0 < len(rows) < len(items) and all(row["published"] >= "2025" for row in rows)

@@ -55,13 +55,40 @@ def test_more_words_never_lose_a_page_that_is_squarely_about_a_top_word(seed):
         assert min(relevance(longer, page) for page in pages) > 0.5
 
 
-def test_a_site_named_for_the_topic_keeps_its_pages_but_a_slogan_does_not():
+def test_a_section_named_for_the_topic_keeps_its_pages_but_a_slogan_does_not():
     exams = topic("考试:3,招聘:3,报名")
     named, slogan = (
         relevance(exams, replace(off(1), full_title=f"{off(1).title}_{site}"))
         for site in ("人事考试_某县人民政府", "某省注册会计师协会全国统一考试与行业新闻服务平台")
     )
     assert 0 < slogan < 0.5 < named
+
+
+@pytest.mark.parametrize(
+    ("full_title", "keywords"),
+    [
+        ("{}-本科招生网", ""),
+        ("某省招生网-要闻", ""),
+        ("{}_招生办公室_某大学", "招生办公室,通知"),
+        ("{} | Admissions", ""),
+        ("{}", "某县教育局,某县招生,招生考试,某县中考,某县高考"),
+    ],
+)
+def test_what_a_site_says_of_itself_keeps_only_the_articles_that_bear_it_out(full_title, keywords):
+    admissions = topic("招生:3,admissions:3,录取:2")
+    plain = replace(off(1), kind="article", text=off(1).text * 2)
+    borne_out = replace(plain, text=plain.text + "招生。" * 2)
+    on_site = {"full_title": full_title.format(plain.title), "keywords": keywords}
+    assert 0.4 < relevance(admissions, replace(plain, **on_site)) < 0.5
+    assert relevance(admissions, borne_out) < 0.5 < relevance(admissions, replace(borne_out, **on_site))
+    assert relevance(admissions, replace(plain, kind="list", **on_site)) > 0.5
+
+
+def test_a_site_that_signs_a_notice_does_not_make_it_relevant():
+    notice = replace(off(1), title="本科招生网停电通知", text="本科招生网明日停电。" + off(1).text)
+    assert relevance(topic("招生"), notice) > 0.5
+    signed = replace(notice, full_title="通知-本科招生网")
+    assert relevance(topic("招生"), signed) < 0.5 < relevance(topic("本科招生网"), signed)
 
 
 def test_relevance_rises_with_each_mention_on_both_sides_of_the_cut():
