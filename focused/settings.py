@@ -12,7 +12,7 @@ NEWSPIDER_MODULE = "focused.spiders"
 # --- What is kept ---------------------------------------------------------------------------------
 # Pages whose relevance (0 to 1) is lower are dropped. 0 keeps everything.
 # FOCUSED_THRESHOLD = 0.5
-# The import path of your own score(page, relevance), whose answer is the page's relevance.
+# The import path of your own score(page, relevance), which returns the page's relevance.
 # FOCUSED_SCORER = None
 # How many dropped pages in a row may still have their links followed.
 # FOCUSED_TUNNEL = 3
@@ -32,10 +32,10 @@ NEWSPIDER_MODULE = "focused.spiders"
 # FOCUSED_DOMAINS = []
 # CIDR blocks or countries such as ["CN"]. Empty means public addresses, and the seeds' own.
 # FOCUSED_NETWORKS = []
-# Regular expressions. An address must match one of the first list, if it has any, and none of the second.
+# Regular expressions. A URL must match one of the first list, if it has any, and none of the second.
 # FOCUSED_ALLOW = []
 # FOCUSED_DENY = []
-# Links from a seed, and folders in a path. 0 is no limit.
+# The most links from a seed, and the most segments in a URL path. 0 is no limit.
 # DEPTH_LIMIT = 0
 # FOCUSED_PATH_DEPTH = 20
 
@@ -46,7 +46,7 @@ NEWSPIDER_MODULE = "focused.spiders"
 # FOCUSED_MAX_PAGES = 0
 # FOCUSED_MAX_BYTES = 0
 
-# End once little more is to be found. The job can still be resumed.
+# Stop when under 1% of recent fetches are kept. The job can still be resumed.
 # FOCUSED_STOP_WHEN_DRY = False
 
 # --- Politeness -----------------------------------------------------------------------------------
@@ -66,7 +66,7 @@ NEWSPIDER_MODULE = "focused.spiders"
 # --- Faults ---------------------------------------------------------------------------------------
 # DOWNLOAD_TIMEOUT = 30
 # RETRY_TIMES = 3
-# Seconds for which a failing host is waited for before the crawl may end without it.
+# How many seconds to wait for a failing host before the crawl may end without it.
 # FOCUSED_PATIENCE = 600
 
 # --- Pages behind scripts and forms ---------------------------------------------------------------
@@ -82,7 +82,7 @@ NEWSPIDER_MODULE = "focused.spiders"
 # FOCUSED_JOBS = "jobs"
 # "postgresql://USER@HOST/DATABASE" lets many workers share the job.
 # FOCUSED_STORE = None
-# Which answers go into WARC files: "kept", "all" or "none".
+# Which responses go into WARC files: "kept", "all" or "none".
 # FOCUSED_ARCHIVE = "kept"
 # Which are also saved as plain files: "none", "attachments", "kept" or "all".
 # FOCUSED_MIRROR = "none"
@@ -90,5 +90,5 @@ NEWSPIDER_MODULE = "focused.spiders"
 # FOCUSED_CHECKPOINT_INTERVAL = 3600
 # FOCUSED_REVISIT = 86400
 
-# Apprise addresses that get a digest of each recrawl's changes, such as "${DIGEST_ADDRESS}".
+# Apprise URLs that get a digest of each recrawl's changes, such as "${DIGEST_ADDRESS}".
 # FOCUSED_NOTIFY = []

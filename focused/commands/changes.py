@@ -1,4 +1,4 @@
-"""`scrapy changes JOB [ADDRESS]`"""
+"""`scrapy changes JOB [URL]`"""
 
 from __future__ import annotations
 
@@ -18,9 +18,9 @@ if TYPE_CHECKING:
 
 
 class Command(BaseCommand):
-    usage = "JOB [ADDRESS] [--since WHEN] [--json]"
+    usage = "JOB [URL] [--since WHEN] [--json]"
     summary = "List the pages that are new, changed or gone"
-    details = "With an address, print the earlier versions of that page."
+    details = "With a URL, print that page's earlier versions; with --json, each is an item with its outcome."
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
@@ -33,7 +33,7 @@ class Command(BaseCommand):
         from focused.reports.changes import read_when
 
         if len(args) not in (1, 2):
-            raise UsageError("expected a job folder, and perhaps the address of one of its pages")
+            raise UsageError("expected a job folder, and optionally the URL of one of its pages")
         since = None if opts.since is None else read_when(opts.since)
         with self.find_job(args).open_store() as store:
             if len(args) == 1:

@@ -35,7 +35,7 @@ _TOPIC = "topic"
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 _JOBID = "_job"  # the argument that scrapyd adds
 _ARGUMENTS = (
-    "The topic spider takes -a seeds=FILE (one address a line), and may take -a topic=FILE (by default the "
+    "The topic spider takes -a seeds=FILE (one URL a line), and may take -a topic=FILE (by default the "
     ".toml file beside the seeds), -a words=WORD:3,WORD, -a strategy=NAME and "
     "-a recrawl=new|due|all|continuous. -s JOBDIR=FOLDER names its job, and -s CLOSESPIDER_PAGECOUNT=N "
     "limits a run. Run the same command again to resume."

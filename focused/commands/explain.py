@@ -21,14 +21,14 @@ _TEXT_SHOWN = 200
 
 class Command(BaseCommand):
     default_settings: ClassVar[dict[str, Any]] = {"LOG_LEVEL": "ERROR"}
-    usage = "JOB URL | --topic FILE PAGE [--url ADDRESS] | --words WORDS PAGE"
-    summary = "Say why a job kept, dropped or did not fetch an address, or try a topic on one page"
+    usage = "JOB URL | --topic FILE PAGE [--url URL] | --words WORDS PAGE"
+    summary = "Say why a job kept, dropped or did not fetch a URL, or try a topic on one page"
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         add_topic_options(parser)
         parser.add_argument(
-            "--url", metavar="ADDRESS", help="where a saved PAGE came from, so that its site's rules apply"
+            "--url", metavar="URL", help="where a saved PAGE came from, so that its site's rules apply"
         )
 
     def handle(self, args: list[str], opts: argparse.Namespace) -> None:

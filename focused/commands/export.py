@@ -36,7 +36,7 @@ class Command(BaseCommand):
             dest="output",
             metavar="FILE",
             default="-:jsonl",
-            help="its ending gives the format (jsonl, json, csv, xml, parquet, atom), "
+            help="its extension gives the format (jsonl, json, csv, xml, parquet, atom), "
             "or write FILE:FORMAT or FOLDER:markdown; default: stdout",
         )
         parser.add_argument(

@@ -20,15 +20,22 @@ class Command(BaseCommand):
     default_settings: ClassVar[dict[str, Any]] = {"LOG_LEVEL": "ERROR"}
     usage = "JOB [--topic FILE] [--words WORDS] [-s FOCUSED_THRESHOLD=N] [--dry-run]"
     summary = "Judge a job's stored pages again, by a new topic or threshold, without fetching them"
+    details = (
+        "With no option, the last crawl's topic is used. Only a changed topic's sample URLs are fetched. "
+        "A dry run works on a temporary copy of the job's database, so the job may be running."
+    )
 
     def add_options(self, parser: argparse.ArgumentParser) -> None:
         super().add_options(parser)
         add_topic_options(parser)
         parser.add_argument(
-            "--dry-run", action="store_true", help="say what would change, and change nothing"
+            "--dry-run", action="store_true", help="list what would change, and change nothing"
         )
         parser.add_argument(
-            "--limit", type=int, metavar="N", help=f"pages listed each way; default: {_LISTED} in a dry run"
+            "--limit",
+            type=int,
+            metavar="N",
+            help=f"how many gained and lost pages to list; default: {_LISTED} in a dry run",
         )
 
     def handle(self, args: list[str], opts: argparse.Namespace) -> None:
@@ -98,4 +105,4 @@ class Command(BaseCommand):
         if opts.dry_run:
             print("Nothing was changed.")
         elif stated_now or given_threshold:
-            print("The next crawl goes by its own topic and threshold, so make the same change there.")
+            print("This changed only the stored pages. Give the next crawl the same topic and threshold.")

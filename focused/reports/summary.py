@@ -41,7 +41,7 @@ _ADVICE = {
     "domain": "Widen FOCUSED_DOMAINS, or give the address that the seed leads to as a seed.",
     "address": "Widen FOCUSED_NETWORKS.",
     "pattern": "Loosen FOCUSED_ALLOW or FOCUSED_DENY.",
-    "rule": "Try the site's rules on one page: scrapy explain --topic FILE ADDRESS",
+    "rule": "Try the site's rules on one page: scrapy explain --topic FILE URL",
     "depth": "Raise DEPTH_LIMIT.",
     "tunnel": "Raise FOCUSED_TUNNEL, or choose seeds nearer to the topic.",
     "robots": "The sites forbid crawlers there; choose other seeds.",

@@ -21,7 +21,7 @@ _LINKS_SHOWN = 5
 def trial_lines(page: Page, body: Body, sites: Sites) -> Iterator[str]:
     domains = sites.domains(host := urls.host(page.url))
     if not domains:
-        hint = f"none for {host}" if host else "none; say where this file came from with --url ADDRESS"
+        hint = f"none for {host}" if host else "none; say where this file came from with --url URL"
         yield f"Rules: {hint}"
         return
     rules, source = sites.policy(host), Source(body, page)

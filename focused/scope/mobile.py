@@ -1,4 +1,11 @@
-"""The mobile profile: where it applies, what it calls itself, and which pages are one page twice."""
+"""The mobile profile: where it applies, its user agent, and which pages are desktop and mobile copies.
+
+Two pages are copies if they share enough of the shorter text and one of these holds:
+
+- Their URLs differ only in a mobile mark: a subdomain, early folder or query such as `m` or `?mobile=1`.
+- One names the other by rel=canonical, rel=alternate with `media`, rel=amphtml or <meta name=mobile-agent>.
+- Only one URL has a mark, and their domain, title, date and numbers agree. This needs more shared text.
+"""
 
 from __future__ import annotations
 

@@ -117,7 +117,7 @@ def test_learn_and_rescore_say_what_the_next_crawl_needs(web, job, tmp_path):
     job.crawl(web.serve({"/": off("/", list(pages))} | pages).url(), arguments=[f"topic={topic}"])
     assert f"It lacks the [settings] of {topic}" in job.command("learn", "-O", better).output
     run = job.command("rescore", "--topic", better, "-s", "FOCUSED_THRESHOLD=0.3")
-    assert "The next crawl goes by its own topic" in run.last_line
+    assert "Give the next crawl the same topic" in run.last_line
     assert f"The topic is that of the last crawl, {topic}." in job.command("rescore").output
 
 
