@@ -20,8 +20,10 @@ def with_robots_tags(crawler: Crawler, request: Request, response: Response, pag
     if not (lines or page.robots_tags):
         return page
     if not options_of(crawler).sites.policy(urls.host(page.url)).robots_tags:
-        return replace(page, nofollow=False)
+        return replace(page, nofollow=False) if page.nofollow else page
     asked = directives([*lines, *page.robots_tags.split("\n")], robot_names(crawler, request))
+    if not asked:
+        return page  # not a copy, which would lose what the reading process has worked out
     nofollow = page.nofollow or NOFOLLOW in asked
     return replace(page, nofollow=nofollow, noindex=NOINDEX in asked, noarchive=NOARCHIVE in asked)
 

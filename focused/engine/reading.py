@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -19,8 +20,9 @@ from focused.engine.internals import load_object
 from focused.errors import InputError, Unreadable
 from focused.extract import Extractor, Reader
 from focused.extract.html import HtmlExtractor
-from focused.extract.html_worker import Workload
+from focused.extract.large import LargeBodies, is_large
 from focused.extract.sandbox import Sandbox
+from focused.extract.workload import Workload
 from focused.records import Body, Page, Reply
 from focused.siterules.rules import Rules
 
@@ -47,7 +49,7 @@ class Reading:
         self._crawler, options = crawler, options_of(crawler)
         self._reader, self._sites = load_reader(options.extractors), options.sites
         self._sandbox: Sandbox | None = None
-        self._workload = Workload()
+        self._workload, self._large = Workload(), LargeBodies()
         self._done: WeakKeyDictionary[Request, tuple[bytes, Page | Unreadable]] = WeakKeyDictionary()
 
     async def page(self, request: Request, response: Response) -> Page:
@@ -83,10 +85,12 @@ class Reading:
     async def read(self, body: Body) -> Page:
         """Raises Unreadable."""
         extractor, rules = self._reader.choose(body), _reading_rules(body, self._sites)
+        if not extractor.heavy and extractor not in self._reader.extra and is_large(body.data):
+            return await self._large.read(_reading(Reader(), body, rules))
         if type(extractor) is HtmlExtractor and not rules:
             return await self._workload.read(body)
         if not extractor.heavy:
-            return read_body(self._reader, body, self._sites)
+            return _reading(self._reader, body, rules)()
         if self._sandbox is None:
             self._sandbox = Sandbox(self._reader)
         page = await self._sandbox.read(body)
@@ -98,6 +102,7 @@ class Reading:
 
     def close(self) -> None:
         self._workload.close()
+        self._large.close()
         if self._sandbox:
             self._sandbox.close()
 
@@ -111,11 +116,15 @@ def reading_of(crawler: Crawler) -> Reading:
 
 def read_body(reader: Reader, body: Body, sites: Sites) -> Page:
     """Read in this process, by the rules of the body's site. Raises Unreadable."""
-    if rules := _reading_rules(body, sites):
+    return _reading(reader, body, _reading_rules(body, sites))()
+
+
+def _reading(reader: Reader, body: Body, rules: Rules | None) -> Callable[[], Page]:
+    if rules:
         from focused.siterules.reading import read_by_rules
 
-        return read_by_rules(reader, body, rules)
-    return reader.read(body)
+        return partial(read_by_rules, reader, body, rules)
+    return partial(reader.read, body)
 
 
 def _reading_rules(body: Body, sites: Sites) -> Rules | None:

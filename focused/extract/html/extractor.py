@@ -17,6 +17,7 @@ from focused.extract.html.kinds import sort_lines
 from focused.extract.html.links import Outlinks
 from focused.extract.html.listing import is_listing
 from focused.extract.html.nesting import check_nesting
+from focused.extract.html.outline import Outline
 from focused.extract.html.published import find_published
 from focused.extract.html.regions import read_regions, remove_regions
 from focused.extract.html.walk import walk
@@ -59,16 +60,12 @@ class HtmlExtractor(Extractor):
         )
 
     def extract(self, body: Body) -> Page:
-        limits.check(len(body.data), limits.MAX_TEXT_BYTES, "bytes of text")
-        markup, encoding = decode(body.data, body.content_type)
-        check_nesting(markup)
-        tree = LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS)
+        tree, encoding = _parse(body)
         if self._ignore:
             remove_regions(tree, self._ignore)
-        root = tree.body or tree.root  # a frameset has no body
-        if root is None:
-            raise Unreadable("broken", "no elements")
-        head, outline = read_head(tree), walk(root)
+        head, outline = read_head(tree), _outline(tree)
+        if not self._read:
+            del tree  # It takes ten times the memory of its markup.
         limits.check(len(outline.mentions), limits.MAX_LINKS, "links")
         kinds = sort_lines(outline)
         headline = find_headline(head, outline.lines, kinds)
@@ -104,6 +101,20 @@ class HtmlExtractor(Extractor):
             markdown=_under(headline.text, words.markdown) if is_bare else words.markdown,
             order=words.order if LISTED_LINE + TEXT_LINE in words.order else "",
         )
+
+
+def _parse(body: Body) -> tuple[LexborHTMLParser, str]:
+    limits.check(len(body.data), limits.MAX_TEXT_BYTES, "bytes of text")
+    markup, encoding = decode(body.data, body.content_type)
+    check_nesting(markup)
+    return LexborHTMLParser(markup, options=LexborDocumentOptions.WO_EVENTS), encoding
+
+
+def _outline(tree: LexborHTMLParser) -> Outline:
+    root = tree.body or tree.root  # a frameset has no body
+    if root is None:
+        raise Unreadable("broken", "no elements")
+    return walk(root)
 
 
 def _under(headline: str, pictures: str) -> str:

@@ -6,7 +6,7 @@ import pytest
 
 from focused.errors import Unreadable
 from focused.extract import Reader, limits
-from focused.extract.html_worker import HtmlWorker, Workload
+from focused.extract.workload import HtmlWorker, Workload
 from focused.records import Body
 from focused.text import duplicates
 from tests.support.pages import on
@@ -76,7 +76,8 @@ def test_steady_reading_starts_one_and_its_death_loses_no_page():
 
 
 def test_a_worker_that_stops_answering_is_given_up(monkeypatch):
-    monkeypatch.setattr("focused.extract.html_worker._LONGEST_SILENCE", 0.2)
+    monkeypatch.setattr("focused.extract.workload._CHECK_SECONDS", 0.2)
+    monkeypatch.setattr("focused.extract.workload._FEWEST_PAGES", 0)
 
     async def read():
         worker = await started()
@@ -84,6 +85,26 @@ def test_a_worker_that_stops_answering_is_given_up(monkeypatch):
         return await asyncio.wait_for(worker.read(BODIES[0]), PATIENCE)
 
     assert asyncio.run(read()) is None and not workers()
+
+
+@pytest.mark.skipif((os.cpu_count() or 1) < 2, reason="there is no second core to use")
+def test_a_worker_with_little_to_do_ends_and_may_start_again(monkeypatch):
+    monkeypatch.setattr("focused.extract.workload._MOST_FAILURES", 1)
+    monkeypatch.setattr("focused.extract.workload._CHECK_SECONDS", 0.2)
+
+    async def read():
+        workload = Workload()
+        try:
+            async with asyncio.timeout(PATIENCE):
+                for _ in range(2):
+                    while not workers():
+                        await workload.read(BODIES[-2])
+                    while workers():
+                        await asyncio.sleep(0.05)
+        finally:
+            workload.close()
+
+    asyncio.run(read())
 
 
 def test_bodies_sent_before_its_death_is_noticed_are_left_to_the_caller():

@@ -1,0 +1,71 @@
+"""Reads a large page, sitemap or text in a process of its own, while the crawl goes on."""
+
+from __future__ import annotations
+
+import asyncio
+import gc
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+
+from focused.extract.packing import Packed, pack, unpack
+from focused.extract.sandbox import Sandbox
+from focused.records import Page
+
+# Either takes about as long to read as a process takes to start.
+_BYTES = 1024**2
+_TAGS = 20_000
+# Well above what the largest body within `limits` takes.
+_SECONDS = 600
+_MEGABYTES = 4096
+_M_MMAP_THRESHOLD = -3
+
+
+def is_large(data: bytes) -> bool:
+    if data.startswith(b"\x1f\x8b"):  # A gzip file ends with its unpacked size.
+        return max(len(data), int.from_bytes(data[-4:], "little")) > _BYTES
+    return len(data) > _BYTES or (len(data) > 3 * _TAGS and data.count(b"<") > _TAGS)
+
+
+class LargeBodies:
+    """One at a time. Each process ends with its body, and so gives back the memory that it took."""
+
+    def __init__(self) -> None:
+        self._turn = asyncio.Lock()
+        self._sandbox: Sandbox[Callable[[], Page], Packed] | None = None
+        self._closed = False
+
+    async def read(self, reading: Callable[[], Page]) -> Page:
+        """`reading` must be picklable. Raises Unreadable."""
+        async with self._turn:
+            if self._closed:
+                raise asyncio.CancelledError
+            self._sandbox = Sandbox(_Reader(), seconds=_SECONDS, megabytes=_MEGABYTES)
+            try:
+                packed = await self._sandbox.read(reading)
+            finally:
+                self._sandbox.close()
+        return unpack(*packed)
+
+    def close(self) -> None:
+        self._closed = True
+        if self._sandbox:
+            self._sandbox.close()
+
+
+class _Reader:
+    def read(self, reading: Callable[[], Page]) -> Packed:
+        gc.disable()  # It would go over the growing page again and again, and find nothing to free.
+        _give_memory_back()
+        page = reading()
+        gc.collect()
+        return pack(page)
+
+
+def _give_memory_back() -> None:
+    """glibc would keep the blocks of a freed tree, which Python's own allocator cannot reuse."""
+    if sys.platform == "linux":
+        with suppress(ImportError, OSError, AttributeError):
+            import ctypes
+
+            ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 16 * 1024)
