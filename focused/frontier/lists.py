@@ -11,16 +11,16 @@ from focused.records import LIST, Page, Via
 from focused.store import Store
 from focused.store.links import Entry
 from focused.store.visits import Visit
+from focused.text import pager
 
 LIST_SHARE = 0.3  # of anchors to other text
 
 _NOTE = "round of new"  # when it began, and the number of the last link that was known then
 _UNLIKELY_PACE = 7.0  # Later pages of lists, and articles, get a turn this many times more rarely than due.
-_NEXT = r"[下后後]一?[页頁]|next(?: page)?|older(?: \w+)?"
+_NEXT = rf"{pager.NEXT}|{pager.OLDER}(?: \w+)?"
 _NEXT_PAGE = re.compile(rf"\W*(?:{_NEXT})\W*|\s*[>›]\s*", re.IGNORECASE)
 _ANY_PAGE = re.compile(
-    rf"\W*(?:{_NEXT}|第?\s?\d{{1,3}}\s?[页頁]?|[上前尾末]一?[页頁]|最[后後]一?[页頁]"
-    r"|prev(?:ious)?(?: page)?|last)\W*|\s*[>»›|.…]+\s*",
+    rf"\W*(?:{_NEXT}|第?\s?\d{{1,3}}\s?{pager.PAGE}?|{pager.PREVIOUS}|{pager.LAST})\W*|\s*[>»›|.…]+\s*",
     re.IGNORECASE,
 )
 

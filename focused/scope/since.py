@@ -7,13 +7,14 @@ from itertools import pairwise
 
 from focused.extract.dates import date_beside
 from focused.records import LIST, Page, Refusal, Region, Via
+from focused.text import pager
 
 TOO_OLD = "too-old"
 
 _LAST_ENTRIES = 3
 _LATER_PAGE = re.compile(
-    r"\W*(?:第?\s?(?!1\b|1[页頁])\d{1,5}\s?[页頁]?|[上下前后後尾末]一?[页頁]|最[后後末]一?[页頁]"
-    r"|(?:next|last|prev(?:ious)?)(?: page)?|older\b.*|[>»›<«‹]+)\W*",
+    rf"\W*(?:第?\s?(?!1\b|1{pager.PAGE})\d{{1,5}}\s?{pager.PAGE}?"
+    rf"|{pager.NEXT}|{pager.PREVIOUS}|{pager.LAST}|{pager.RARE_LAST}|{pager.OLDER}\b.*|[>»›<«‹]+)\W*",
     re.IGNORECASE,
 )
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")

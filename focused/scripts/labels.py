@@ -5,15 +5,17 @@ from __future__ import annotations
 import html
 import re
 
+from focused.text import pager
+
 SHORTEST_TITLE = 6  # characters; a shorter label is a menu's or a button's
 
 _ARROWS = r"[\s<>«»‹›←→\[\]【】]*"
-_NEXT_WORDS = r"[下后後]一?[页頁]|next\s?page|[加载載]{2}更多|点击加载(?:更多)?|load more"
-_OTHER_WORDS = r"[上前]一?[页頁]|[首尾末][页頁]|最[后後]一?[页頁]|prev(?:ious)?(?:\s?page)?|first|last"
+_ANY_NEXT = f"{pager.NEXT_CONTROL}|{pager.MAYBE_NEXT_CONTROL}"
+_OTHER_WORDS = f"{pager.PREVIOUS_CONTROL}|{pager.END_CONTROL}"
 
-SURE_NEXT = re.compile(rf"^{_ARROWS}(?:{_NEXT_WORDS}){_ARROWS}$", re.IGNORECASE)
-NEXT = re.compile(rf"^{_ARROWS}(?:{_NEXT_WORDS}|next|查看更多){_ARROWS}$|^(?:>|›|»|→)$", re.IGNORECASE)
-PREVIOUS = re.compile(rf"^{_ARROWS}(?:[上前]一?[页頁]|prev(?:ious)?(?:\s?page)?){_ARROWS}$", re.IGNORECASE)
+SURE_NEXT = re.compile(rf"^{_ARROWS}(?:{pager.NEXT_CONTROL}){_ARROWS}$", re.IGNORECASE)
+NEXT = re.compile(rf"^{_ARROWS}(?:{_ANY_NEXT}){_ARROWS}$|^(?:>|›|»|→)$", re.IGNORECASE)
+PREVIOUS = re.compile(rf"^{_ARROWS}(?:{pager.PREVIOUS_CONTROL}){_ARROWS}$", re.IGNORECASE)
 NUMBER = re.compile(r"^[\[【第]?\s*([0-9]{1,5})\s*[\]】页頁]?$")
 PAGER = re.compile(
     rf"{NEXT.pattern}|{NUMBER.pattern}|^{_ARROWS}(?:{_OTHER_WORDS}|\.\.\.|…|[<>«»‹›]){_ARROWS}$",
@@ -30,7 +32,7 @@ _REACH = 1200  # characters of markup on each side of a pager's words
 _TAG = re.compile(r"<[^<>]*(?:>|$)|^[^<>]*>")  # also one that is cut at either end
 _COUNT = re.compile(r"(?:共|总|總)[计有]?\s*(\d{1,5})\s*[页頁]|总页数\s*[:：]?\s*(\d{1,5})")
 _FRACTION = re.compile(r"(?<![\d/.-])(\d{1,5})\s*[页頁]?\s*/\s*(\d{1,5})(?![\d/])")
-_PAGER_WORDS = (re.compile(r"页(?<=[下一\d>; 尾末后总]页)"), re.compile("頁"))
+_PAGER_WORDS = tuple(map(re.compile, pager.ANY_IN_MARKUP))
 
 
 def number_of(label: str) -> int | None:

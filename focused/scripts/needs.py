@@ -16,6 +16,7 @@ from focused.extract.html.scripts import in_handler
 from focused.records import Link, Page, Region, Via
 from focused.scripts import labels, sources
 from focused.scripts.data import date_in_code
+from focused.text import pager
 
 MOST_BYTES = 2 * 1024**2
 FEW_WORDS = 80  # characters
@@ -78,7 +79,7 @@ _COUNT_IN_CODE = re.compile(
     r"""["']?(\d{1,5})["']?\s*[,;/)}\r\n]"""
 )
 _CALL = r"""(?![cC]ounter|[vV]iew)\w{0,40}(?<!_fun)(?:\.\w+)?\(\s*(?:[\d{"']|\w+\s*,)"""
-_NEXT_WORDS = tuple(map(re.compile, ("下一?[页頁]", "后一?页", "加载更多")))
+_NEXT_WORDS = tuple(map(re.compile, pager.NEXT_IN_MARKUP))
 _IN_CONTROL = re.compile(
     r"(?:<(?:a|button|input)\b|lick\s*=|\sid=|\sdata-)[^<>]*(?:>\s*(?:<[^/<>][^<>]*)?>?[^<>]{0,6})?$", re.I
 )
@@ -88,7 +89,7 @@ _EMPTY = rf"[^<>]{{0,300}}+>\s*+(?:<!--[^<>]*>\s*)?(?:{_WAITING})?</"
 _calls_pager = _any_of(
     rf"ag(?<=[pP]ag)(?<![hH]ome[pP]ag)(?<!reloadPag)(?:e|ing|inat){_CALL}",
     rf"en[yY]e{_CALL}",
-    r"页(?<=[下后一]页)",
+    pager.NEXT_IN_CODE,
     r"age(?:(?<=[tT]otal[pP]age)s?|(?<=ountPage)|_?[cC]ount)\s*[=:]",
 )
 _shows_pager = _any_of(

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import accumulate
 
 from focused.extract.html.outline import Box, Line, Outline, Role
+from focused.text import pager
 
 _ENTRY = 30  # bytes; menus use a few words, and the entries of a list a headline
 _NOTE = 240  # a longer line is a paragraph, whatever phrase it holds
@@ -45,10 +46,7 @@ _TRAIL = re.compile(
     r"|(?:我要(?:推荐|纠错|评论)|网站纠错|窗体[顶底]端)(?:\W|$))"
 )
 _TOOL = re.compile("篇|纠错|打印|关闭")
-_PAGER = re.compile(
-    r"[上下尾末]一?页(?!面)|每页\s?\d|共\s?\d+\s?[条页]|页码\s?\d|跳转到"
-    r"|^\W*(?:Next|Previous)\W*$|Previous.{0,40}Next"
-)
+_PAGER = re.compile(rf"{pager.IN_LINE}|每页\s?\d|共\s?\d+\s?[条页]|页码\s?\d|跳转到")
 _BYLINE = re.compile(
     r"(?:[发發][布佈表稿]|更新|添加|创建|录入)(?:时间|時間|日期|者|人)\s?[:：]"
     r"|(?:浏览|点击|访问|阅读|人气)(?:次数|量|数|率)?\s?[:：]"

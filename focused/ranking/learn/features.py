@@ -14,6 +14,7 @@ from focused.ranking.learn.evidence import Evidence, Feature, Floats, Slot, is_o
 from focused.ranking.mentions import address_promise, anchor_promise, context_promise, stands_in
 from focused.ranking.strategy import Guide
 from focused.records import Link, Queued, Region, Sighting, Via
+from focused.text import pager
 
 MOST_PARENTS = 24  # further pages that link here are not worth a write each
 _LEAST_RISE = 0.05  # nor is a smaller rise in a feature
@@ -25,7 +26,7 @@ _READ = [*_PROMISES, Feature.NEXT_PAGE, Feature.MENU, Feature.LEAF, Feature.DEPT
 HEADLINE_WORTH = 0.7
 _FEED = 2  # A feed mostly repeats the links of its page.
 _NAME = re.compile(r".{1,8}|[^\s\u4e00-\u9fff]+(?: [^\s\u4e00-\u9fff]+){0,2}")  # or up to three words
-_PAGER = re.compile(r"\W*(?:\d{1,3}|[下后後]一?[页頁]|next(?: page)?|older\b.*|[>»›]+)\W*", re.IGNORECASE)
+_PAGER = re.compile(rf"\W*(?:\d{{1,3}}|{pager.NEXT}|{pager.OLDER}\b.*|[>»›]+)\W*", re.IGNORECASE)
 
 
 class Source(NamedTuple):
