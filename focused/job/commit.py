@@ -17,7 +17,7 @@ from focused.job.history import History, has_same_words
 from focused.job.matches import count_matches
 from focused.job.outlinks import Outlinks
 from focused.job.parts import Parts
-from focused.job.result import Result
+from focused.job.result import Found, Result
 from focused.records import LIST, REDIRECTS, Page, Refusal, Step
 from focused.scope import traps
 from focused.scope.limits import step_of, tunnel_after
@@ -42,7 +42,7 @@ class Committer:
         self._history, self._attachments = history, Attachments(parts, history)
         self._mirrors, self._copies = mirrors, Copies(parts.store)
 
-    def record(self, entry: Entry, result: Result, tries: int) -> list[Stored]:
+    def record(self, entry: Entry, result: Result, tries: int, found: Found | None) -> list[Stored]:
         """Returns the page if it is kept and is new or changed, and any files that are now kept with it."""
         before = self._store.visits.get(entry.key) if entry.visited else None
         reply, stored = result.reply, None
@@ -64,7 +64,7 @@ class Committer:
         elif result.page is None or (before and traps.denied(result.page)):
             visit, outcome, detail = self._record_miss(entry, result, before)
         else:
-            visit, outcome, detail, stored = self._record_page(entry, result, result.page, before)
+            visit, outcome, detail, stored = self._record_page(entry, result, result.page, before, found)
         self._schedule(entry, visit, before)
         rule = (self._store.pages.outcome(entry.key) or NO_TEXT) if outcome == UNCHANGED else outcome
         self._store.links.move([entry.key], State.DONE, rule, detail)
@@ -96,7 +96,7 @@ class Committer:
         return before or Visit(entry.key, leads_on=entry.depth == 0), refusal.rule, refusal.detail
 
     def _record_page(
-        self, entry: Entry, result: Result, page: Page, before: Visit | None
+        self, entry: Entry, result: Result, page: Page, before: Visit | None, found: Found | None
     ) -> tuple[Visit, str, str, Stored | None]:
         digest, template, _ = duplicates.prints(page)
         missing, sites = traps.not_found(page), self._admission.options.sites
@@ -127,8 +127,8 @@ class Committer:
                 content = duplicates.digest(" ".join(sorted(listed)))
                 template = int.from_bytes(content[:8], signed=True)
             repeats = 0 if before else self._count_repeat(template, content, has_words=outcome != NO_TEXT)
-        tunnel, found = tunnel_after(entry.depth == 0, entry.tunnel, step), result.found
-        if not (found and found.source == entry and found.page is page and found.tunnel <= tunnel):
+        tunnel = tunnel_after(entry.depth == 0, entry.tunnel, step)
+        if not (found and found.page is page and found.tunnel <= tunnel):
             found = self._outlinks.find(entry, page, tunnel)
         trap = template if repeats > traps.ALLOWANCE else None
         targets, fresh = self._outlinks.merge(found, result.ranks, result.fixed, tunnel, trap)

@@ -184,6 +184,8 @@ class Job:
     def record(self, result: Result) -> list[Stored]:
         """Commit an answer. Returns the pages that become items."""
         lease, ruling = result.lease, None
+        if result.found_at != self.run.writes:  # A middleware took its time.
+            result.found = None
         with self.run.guard():
             ruling = self.bans.screen(result)
         if ruling is None:  # The store could not be read, and the link is still queued.
@@ -338,14 +340,13 @@ class Job:
         return self.quotas.is_booked(lease.host.name, others)
 
     def _record(self, result: Result, ruling: Ruling, tries: int, spent: list[Trouble]) -> list[Stored]:
-        lease, kept = result.lease, []
-        entry = lease.entry and self.store.links.get(lease.entry.key)  # Its path may have improved.
-        if spent or result.found_at != self.run.writes:
-            result.found = None  # A middleware took its time, or this is another try at the commit.
+        # The links were looked up before this try at the commit, and may not hold for another.
+        lease, kept, found, result.found = result.lease, [], None if spent else result.found, None
+        entry = found.source if found else lease.entry and self.store.links.get(lease.entry.key)
         self._faults.give_up(spent)
         # It is done already if the database took the last try at this commit, but could not say so.
         if entry and entry.state == State.QUEUED and not ruling.second_look:
-            kept = self._committer.record(entry, result, tries)
+            kept = self._committer.record(entry, result, tries, found)
             if self.plan.recrawl == "new" and entry.visited and result.page:
                 self._recrawl.follow_list(entry, result.page)
             if self.options.media and result.page and not result.page.noindex:

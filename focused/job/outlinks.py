@@ -231,11 +231,11 @@ def _entry(source: Entry, first: Link, ranked: Ranked, tunnel: int) -> Entry:
     return Entry(
         *(ranked.key, first.url, urls.host(first.url), depth, ranked.priority, ranked.evidence, source.key),
         tunnel=tunnel,
-        via=first.via.value,
+        via=str(first.via),
         hops=hop(source.hops, first.via),
         seed=source.seed,
         anchor=link.anchor,
         label=link.label,
         context=link.context,
-        region=link.region.value,
+        region=str(link.region),
     )
