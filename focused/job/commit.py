@@ -128,13 +128,16 @@ class Committer:
                 template = int.from_bytes(content[:8], signed=True)
             repeats = 0 if before else self._count_repeat(template, content, has_words=outcome != NO_TEXT)
         tunnel = tunnel_after(entry.depth == 0, entry.tunnel, step)
-        if not (found and found.page is page and found.tunnel <= tunnel):
-            found = self._outlinks.find(entry, page, tunnel)
         trap = template if repeats > traps.ALLOWANCE else None
-        targets, fresh = self._outlinks.merge(found, result.ranks, result.fixed, tunnel, trap)
+        if (batched := result.batched) and batched.page is page:
+            batched.is_due, batched.trap, targets, leads_on = True, trap, batched.keys, True
+        else:
+            if not (found and found.page is page and found.tunnel <= tunnel):
+                found = self._outlinks.find(entry, page, tunnel)
+            targets, fresh = self._outlinks.merge(found, result.ranks, result.fixed, tunnel, trap)
+            leads_on = is_list or page.kind == LIST or _leads_on(entry, page, fresh)
         if outcome != UNCHANGED:
             self._credit_source(entry, kept=outcome in outcomes.ON_TOPIC, novel=not repeats)
-        leads_on = is_list or page.kind == LIST or _leads_on(entry, page, fresh)
         etag, modified = (_ascii(result.reply.header(name)) for name in ("ETag", "Last-Modified"))
         etag, modified = ("", "") if result.has_parts else (etag, modified)
         relevance = result.reward().relevance

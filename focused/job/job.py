@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from focused import urls
@@ -21,6 +21,7 @@ from focused.frontier.quotas import Quotas
 from focused.frontier.recrawl import Recrawl
 from focused.job import outlook
 from focused.job.bans import Bans, Ruling
+from focused.job.batches import Batches
 from focused.job.cluster import Cluster
 from focused.job.commit import Committer
 from focused.job.control import Control, all_seeds, ordered, ordered_spec, ordered_threshold
@@ -90,6 +91,7 @@ class Job:
         self._mirrors = Mirrors(store, self.frontier, paths)
         self._history = History(store, bool(plan.recrawl))
         self._committer = Committer(parts, self._outlinks, self._history, self._mirrors)
+        self.batches = Batches(parts, self._outlinks)
         self._scheme_fallback = SchemeFallback(store, self._outlinks)
         self._faults = Faults(parts, self.health, self._scheme_fallback, self._recrawl)
         self.bans = Bans(parts, self.health, self._history)
@@ -182,7 +184,7 @@ class Job:
         return found
 
     def record(self, result: Result) -> list[Stored]:
-        """Commit an answer. Returns the pages that become items."""
+        """Commit an answer. Returns the pages that become items. A batched one needs `record_rest` too."""
         lease, ruling = result.lease, None
         if result.found_at != self.run.writes:  # A middleware took its time.
             result.found = None
@@ -201,8 +203,17 @@ class Job:
         kept = self.run.commit(lambda: self._record(result, ruling, tries, spent))
         if lease.entry:
             self.quotas.count(lease.host.name, len(result.reply.body), self.frontier.clock())
-        self._release(lease, used=not result.reply.cached)
+        if kept is None or not (result.batched and result.batched.closed):
+            result.batched = None
+            self._release(lease, used=not result.reply.cached)
         return kept or []
+
+    def record_rest(self, result: Result) -> Iterator[None]:
+        """Store the links that `record` has left, and yield after each batch."""
+        if result.batched and result.batched.closed and (entry := result.lease.entry):
+            yield from self.batches.store(result)
+            self.run.commit(lambda: self._follow_list(entry, result))
+            self._release(result.lease, used=not result.reply.cached)
 
     def fail(self, lease: Lease, fault: Fault, reply: Reply | None = None) -> None:
         """A try failed in a way that may pass."""
@@ -347,8 +358,10 @@ class Job:
         # It is done already if the database took the last try at this commit, but could not say so.
         if entry and entry.state == State.QUEUED and not ruling.second_look:
             kept = self._committer.record(entry, result, tries, found)
-            if self.plan.recrawl == "new" and entry.visited and result.page:
-                self._recrawl.follow_list(entry, result.page)
+            if result.batched and result.batched.is_due:
+                self.batches.reopen(entry, result.batched)
+            else:
+                self._follow_list(entry, result)
             if self.options.media and result.page and not result.page.noindex:
                 media = record_media(self.store, self.model.topic, self.options, entry, result.page)
                 kept += [self._history.replaced(None, each) for each in media]
@@ -359,6 +372,10 @@ class Job:
         if lease.host.aside:  # Counting the answer has cleared that in the store.
             self._faults.note(lease.host)
         return kept
+
+    def _follow_list(self, entry: Entry, result: Result) -> None:
+        if self.plan.recrawl == "new" and entry.visited and result.page:
+            self._recrawl.follow_list(entry, result.page)
 
     def _store_ruling(self, result: Result, ruling: Ruling) -> None:
         self.bans.store(result, ruling)

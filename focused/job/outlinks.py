@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from focused import urls
 from focused.frontier.admission import TRAP, hop
@@ -12,7 +12,7 @@ from focused.frontier.seen_cache import SeenCache
 from focused.job.parts import Parts
 from focused.job.result import Found
 from focused.ranking.strategy import FIXED
-from focused.records import Link, Page, Queued, Ranked, Sighting, Via
+from focused.records import Link, Page, Queued, Ranked, Refusal, Sighting, Via
 from focused.scope import since
 from focused.siterules.rules import RULE
 from focused.store.links import Entry, Known, State
@@ -79,11 +79,30 @@ class Outlinks:
 
     def find(self, source: Entry, page: Page, tunnel: int) -> Found:
         """Look a page's links up, and put the new ones through the limits. It writes nothing."""
-        mentions = _mentions(page, source.key)
+        old_pages = since.later_pages(page, self._admission.options.since)
+        return self._find(source, page, tunnel, _mentions(page, source.key), old_pages)
+
+    def find_in_batches(self, source: Entry, page: Page, tunnel: int, size: int) -> Iterator[Found]:
+        old_pages = since.later_pages(page, self._admission.options.since)
+        mentions = list(_mentions(page, source.key).items())
+        for start in range(0, len(mentions) or 1, size):
+            yield self._find(source, page, tunnel, dict(mentions[start : start + size]), old_pages)
+
+    def find_again(self, found: Found, source: Entry, tunnel: int) -> Found:
+        return self._find(source, found.page, tunnel, found.mentions, found.old_pages)
+
+    def _find(
+        self,
+        source: Entry,
+        page: Page,
+        tunnel: int,
+        mentions: dict[int, tuple[Link, ...]],
+        old_pages: dict[int, Refusal],
+    ) -> Found:
         uncached, outside = self._seen.sift(mentions, source.depth, tunnel)
         known = self._links.known(uncached)
         self._seen.note(known.values())
-        sightings, refused, old_pages = [], {}, since.later_pages(page, self._admission.options.since)
+        sightings, refused = [], {}
         for key in uncached:
             link = (links := mentions[key])[0]
             depth = _depth(source, link)
@@ -96,7 +115,7 @@ class Outlinks:
                 refused[key] = refusal
             else:
                 sightings.append(Sighting(key, urls.host(link.url), depth, links))
-        return Found(source, page, tunnel, mentions, known, sightings, refused, outside)
+        return Found(source, page, tunnel, mentions, old_pages, known, sightings, refused, outside)
 
     def merge(
         self, found: Found, ranks: list[Ranked], fixed: Mapping[int, float], tunnel: int, trap: int | None
@@ -140,7 +159,7 @@ class Outlinks:
     def _review_old_pages(self, found: Found) -> None:
         """A list's page is refused by the newest of the pages that lead to it."""
         keys = [key for key, old in found.known.items() if old.rule == since.TOO_OLD and not old.visited]
-        refusals = since.later_pages(found.page, self._admission.options.since) if keys else {}
+        refusals = found.old_pages
         for key in keys:
             if (new := refusals.get(key)) is None:
                 self._paths.reconsider(key, untrap=True)

@@ -10,6 +10,7 @@ from focused.frontier.frontier import Lease
 from focused.records import Link, Page, Ranked, Refusal, Reply, Sighting, Verdict
 from focused.scope import traps
 from focused.store.links import Entry, Known
+from focused.store.visits import Visit
 from focused.topic.relevance import Judgement, decided
 
 
@@ -20,10 +21,26 @@ class Found(NamedTuple):
     page: Page
     tunnel: int
     mentions: dict[int, tuple[Link, ...]]
+    old_pages: dict[int, Refusal]  # the later pages of a list that FOCUSED_SINCE ends
     known: dict[int, Known]
     sightings: list[Sighting]  # those that may yet be fetched, and so need a priority
     refused: dict[int, Refusal]
     outside: set[int]  # those long known to be outside the domains
+
+
+@dataclass(slots=True)
+class Batched:
+    """The links of a page that has too many for one commit."""
+
+    page: Page
+    batches: list[tuple[Found, list[Ranked]]]
+    is_due: bool = False  # the page's commit has left them to be stored, with this `trap`
+    trap: int | None = None
+    closed: tuple[Entry, Visit] | None = None  # what to restore after the last batch
+
+    @property
+    def keys(self) -> list[int]:
+        return [key for found, _ in self.batches for key in found.mentions]
 
 
 @dataclass(slots=True)
@@ -40,6 +57,7 @@ class Result:
     found: Found | None = None
     found_at: int = 0  # the run's count of writes, by which `found` is known to hold still
     ranks: list[Ranked] = field(default_factory=list)
+    batched: Batched | None = None  # in place of `found` and `ranks`
     fixed: dict[int, float] = field(default_factory=dict)  # priorities that no strategy may change
 
     @property
@@ -59,10 +77,12 @@ class Result:
     @property
     def priorities(self) -> dict[str, float]:
         """By address, for the page's links that are yet to be fetched."""
-        now = {ranked.key: ranked.priority for ranked in self.ranks} | self.fixed
+        batches = self.batched.batches if self.batched else [(self.found, self.ranks)] if self.found else []
+        now = {ranked.key: ranked.priority for _, ranks in batches for ranked in ranks} | self.fixed
         return {
             seen.links[0].url: now.get(seen.key, seen.known.priority if seen.known else 0.0)
-            for seen in (self.found.sightings if self.found else ())
+            for found, _ in batches
+            for seen in found.sightings
         }
 
     def prioritise(self, url: str, priority: float) -> None:

@@ -92,6 +92,11 @@ class PageRank(Strategy):
         self, source: Queued, page: Page, verdict: Verdict, sightings: Sequence[Sighting]
     ) -> list[Ranked]:
         self._pages += 1
+        return self.rank_more(source, page, verdict, sightings)
+
+    def rank_more(
+        self, source: Queued, page: Page, verdict: Verdict, sightings: Sequence[Sighting]
+    ) -> list[Ranked]:
         held = _inflow(source) + jump(verdict.relevance)
         share = DAMPING * held / max(len({link.url for link in page.links}), len(sightings), 1)
         answers = []

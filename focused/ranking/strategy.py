@@ -68,6 +68,12 @@ class Strategy:
         """
         raise NotImplementedError
 
+    def rank_more(
+        self, source: Queued, page: Page, verdict: Verdict, sightings: Sequence[Sighting]
+    ) -> list[Ranked]:
+        """Rank a further batch of a huge page's links, without learning from its fetch again."""
+        return self.rank(source, page, verdict, sightings)
+
     def missed(self, source: Queued) -> None:
         """`source` was fetched for nothing: it failed, was unreadable, or repeats a kept page."""
 

@@ -10,6 +10,7 @@ from scrapy.http import Response
 from focused.engine.context import JobComponent
 from focused.engine.meta import LEASE
 from focused.engine.reading import reply_of
+from focused.engine.turns import take_turns
 from focused.frontier.health import Fault
 from focused.items import item_of
 from focused.job.result import Result
@@ -27,6 +28,7 @@ class CommitMiddleware(JobComponent):
                 if isinstance(output, Result):
                     for stored in self._job.record(output):
                         yield item_of(stored)
+                    await take_turns(self._job.record_rest(output))
                 else:
                     yield output
             if (lease := response.meta.get(LEASE)) in self._job.frontier.leases:

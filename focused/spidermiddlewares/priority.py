@@ -13,6 +13,8 @@ from scrapy.http import Response
 from focused import urls
 from focused.engine.context import Component, job_of, topic_of
 from focused.engine.reading import reading_of
+from focused.engine.turns import take_turns
+from focused.job.batches import MOST_AT_ONCE
 from focused.job.job import Job
 from focused.job.result import Result
 from focused.ranking import BestFirst
@@ -34,7 +36,10 @@ class LinkPriorityMiddleware(Component):
         if self._job:
             async for output in result:
                 if isinstance(output, Result):
-                    rank_links(self._job, output)
+                    if output.page and len(output.page.links) > MOST_AT_ONCE:
+                        await take_turns(self._job.batches.rank(output))
+                    else:
+                        rank_links(self._job, output)
                 yield output
             return
         page = await reading_of(self._crawler).page_or_blank(response)

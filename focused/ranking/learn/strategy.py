@@ -42,6 +42,14 @@ class Learn(Strategy):
         # A frameset or a redirecting page is judged by the page that stands in for it.
         if page.text or not any(map(stands_in, page.links)):
             self._learn(source, about.value)
+        return self._rank(source, about, sightings)
+
+    def rank_more(
+        self, source: Queued, page: Page, verdict: Verdict, sightings: Sequence[Sighting]
+    ) -> list[Ranked]:
+        return self._rank(source, self._about(page, verdict.relevance), sightings)
+
+    def _rank(self, source: Queued, about: features.Source, sightings: Sequence[Sighting]) -> list[Ranked]:
         if not sightings:
             return []
         mentions = features.read_mentions(self.topic, source, sightings)
