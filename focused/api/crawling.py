@@ -1,4 +1,4 @@
-"""Runs a crawl in a process of its own, since Twisted's reactor starts only once, and in no running loop."""
+"""Runs a crawl in a child process, since Twisted's reactor cannot restart or run inside another loop."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ def crawl(
     strategy: str | None = None,
     recrawl: str | None = None,
 ) -> Job:
-    """`scrapy crawl topic`, which returns when the crawl ends. Raises InputError where that would fail."""
+    """Runs `scrapy crawl topic`, and returns the job when it ends. Raises InputError if it fails."""
     given = {"seeds": seeds, "words": words, "topic": topic, "strategy": strategy, "recrawl": recrawl}
     arguments = {name: _portable(name, value) for name, value in given.items() if value is not None}
     chosen = {**(settings or {}), **({"JOBDIR": job} if job else {})}
@@ -48,7 +48,7 @@ def crawl(
 
 
 def _portable(name: str, value: Any) -> Any:
-    """A value as another process can take it."""
+    """Converts a value so that it can be sent to the child process."""
     if isinstance(value, os.PathLike):
         return os.fspath(value)
     if isinstance(value, Mapping):

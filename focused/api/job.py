@@ -18,7 +18,7 @@ from focused.store.pages import KEPT
 
 
 class Job:
-    """It holds nothing open, and reads the job as it is at each call, also while a crawl runs."""
+    """A view of a job. Each call reads its current state, also while it runs, and leaves nothing open."""
 
     def __init__(self, folder: JobFolder) -> None:
         self._folder = folder
@@ -42,7 +42,7 @@ class Job:
             yield from changes(store, since)
 
     def explain(self, url: str) -> explain.Explanation:
-        """What became of an address, and why."""
+        """Why a URL was kept, dropped or not fetched."""
         with self._folder.open_store() as store:
             if entry := explain.find(store, url):
                 return explain.explain(store, entry)
@@ -54,5 +54,5 @@ class Job:
 
 
 def open_job(path: str | os.PathLike[str]) -> Job:
-    # A notebook may change its folder between two cells.
+    # The path is made absolute, since a notebook may change its working directory.
     return Job(JobFolder(JobFolder.existing(Path(path)).path.absolute()))

@@ -17,7 +17,7 @@ from focused.errors import InputError
 
 
 def serve() -> None:
-    """Answers with the job's folder, or with the arguments of an InputError."""
+    """Runs one crawl, and sends back the job's folder or the arguments of an InputError."""
     questions, answers = children.pipes_to_parent()
     arguments, settings = children.receive(questions)
     watcher = threading.Thread(target=_stop_with_parent, args=(questions,), daemon=True)

@@ -26,7 +26,7 @@ class Command(BaseCommand):
 
         if len(args) != 1:
             raise UsageError("expected one job folder")
-        # The list is needed most when the store is missing.
+        # Listing must work without a store, since that is when a checkpoint is needed.
         known = Checkpoints(JobFolder(args[0])).all()
         if opts.list and known:
             print(*known, sep="\n")

@@ -1,7 +1,7 @@
-"""Scrapy's own `crawl`. For the topic spider it adds endings that a person or a script can rely on.
+"""Scrapy's `crawl`, with a reliable exit status and error message for the topic spider.
 
-As an entry point it stands in for `crawl` in every project of the environment, so it leaves all
-other spiders to Scrapy's code.
+As an entry point it replaces `crawl` in every project of the environment, so it leaves all other spiders to
+Scrapy's code.
 """
 
 from __future__ import annotations
@@ -61,7 +61,7 @@ class Command(crawl.Command):
                     print_help=False,
                 )
             self.settings["ADDONS"].set(ADDON, 100, "command")
-        # Before Scrapy makes its event loop, which ends with a traceback if it is never run.
+        # Check this before Scrapy creates its event loop, which prints a traceback if it is never run.
         if len(args) != 1 and has_addon(self.settings):
             raise UsageError(
                 f"expected one spider's name, not {' '.join(args)!r}; write an argument as -a NAME=VALUE "
@@ -71,7 +71,7 @@ class Command(crawl.Command):
             )
         if args == [_TOPIC] and has_addon(self.settings):
             _tune_process()
-            if find_spec("uvloop"):  # Here and not in the add-on, whose caller may have a loop of its own.
+            if find_spec("uvloop"):  # Not in the add-on, whose caller may have its own loop.
                 self.settings.set("ASYNCIO_EVENT_LOOP", "uvloop.Loop", "command")
             quiet = on_terminal(self.settings) and not self.settings["LOG_FILE"]
             self.settings.set("LOG_LEVEL", "WARNING" if quiet else "INFO", "command")
@@ -138,7 +138,7 @@ def _tune_process() -> None:
 
 
 def _freeze_start_up() -> None:
-    """What exists by now is there to stay, so no collection need look at it again."""
+    """Excludes the long-lived objects of start-up from garbage collection."""
     gc.freeze()
 
 

@@ -116,7 +116,7 @@ def _with_format(output: str, formats: Collection[Any]) -> str:
 
 @contextlib.contextmanager
 def _open(target: str) -> Iterator[IO[bytes]]:
-    """An earlier export stays whole until this one is."""
+    """Opens the target so that an existing file is replaced only when the export is complete."""
     from focused.files import replacing
 
     if target == "stdout:":

@@ -88,7 +88,7 @@ def _check_store(store: str | None, nodes: Sequence[Node]) -> None:
 
 
 def _arguments(written: list[str]) -> list[tuple[str, str]]:
-    """Files are the nodes' to find, but a mistyped name need not wait for them."""
+    """Checks the arguments' names and choices. Files are checked later, on the nodes."""
     from focused.config.plan import check_names, read_choices
 
     try:

@@ -1,4 +1,4 @@
-"""Scrapy's own `list`, which leaves out the spiders of add-ons. scrapyd schedules only what it prints."""
+"""Scrapy's `list`, plus the spiders of add-ons. scrapyd can schedule only what `list` prints."""
 
 from __future__ import annotations
 

@@ -39,7 +39,7 @@ class Command(BaseCommand):
                 copy_job(local.database, shared.database)
             except StoreError as error:
                 raise InputError(f"nothing was moved: {error}", folder.path) from None
-            folder.attach(address, worker="")  # The notes about this folder's files carry no worker's name.
+            folder.attach(address, worker="")  # This folder's file records have no worker name.
             kept = shared.tallies().get("kept", 0)
         print(f"Moved job {name}, with {kept:,} kept pages. {folder.path / LOCAL_STORE} is no longer used.")
         print(f"To add a worker anywhere, run its crawl with -s FOCUSED_STORE=ADDRESS -s JOBDIR=jobs/{name}")

@@ -61,7 +61,7 @@ class Command(BaseCommand):
             if stated_now
             else read_spec(last["topic_file"], last["arguments"]["words"])
         )
-        # What the last run took from its command line holds, unless this one says otherwise.
+        # The last run's -s settings still apply, unless this command overrides them.
         for name in _KEEPING & set(last["command_line"]):
             if not on_command_line(settings, name):
                 settings.set(name, last["settings"][name], "cmdline")

@@ -70,7 +70,7 @@ class Command(BaseCommand):
 
 
 def _allow_exclusions(parser: argparse.ArgumentParser) -> None:
-    """argparse reads -sports as `-s ports` and -holiday as `-h`. After a space, each is a word to it."""
+    """Stops argparse reading -sports as `-s ports`, or -holiday as `-h`, by adding a leading space."""
     parse = parser.parse_known_args
 
     def parse_words(args: Sequence[str], namespace: Any = None) -> Any:
@@ -84,7 +84,7 @@ def _is_exclusion(arg: str) -> bool:
 
 
 def _names_job(arg: str, beside: Path) -> bool:
-    """A path next to the first job's is meant as one too, so that a slip in it is reported."""
+    """Whether an argument is meant as a job. A sibling of the first job is, so typos get reported."""
     from focused.job.folder.lookup import is_job
 
     is_sibling = Path(arg).parent == beside.parent != Path()

@@ -63,7 +63,7 @@ class Search:
 
 @dataclass(frozen=True)
 class Login:
-    """By the form at `url`, or without one by HTTP authentication. `cookies` may stand for either."""
+    """A login by the form at `url`, or by HTTP authentication without it. `cookies` can replace either."""
 
     url: str = option("", _login_page)
     user: str = option("", secrets.template)
@@ -114,7 +114,7 @@ class Access:
 
 
 def with_cookies_in(folder: Path, table: Any) -> Any:
-    """A site's table, as written and not yet checked, with its cookies file found from `folder`."""
+    """Resolves the cookies path in an unvalidated site table against `folder`."""
     login = table.get("login") if isinstance(table, dict) else None
     if not isinstance(login, dict) or not isinstance(login.get("cookies"), str) or not login["cookies"]:
         return table

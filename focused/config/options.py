@@ -1,4 +1,4 @@
-"""The FOCUSED_* settings, checked and typed. Each default stands here."""
+"""The FOCUSED_* settings, with their defaults and validation."""
 
 from __future__ import annotations
 
@@ -113,7 +113,7 @@ class Options:
     store: str | None = option(None, store_address)
 
     def wants(self, kind: str | None) -> bool:
-        """Whether pages of this kind become items. Those that an earlier release read have no kind."""
+        """Whether pages of this kind become items. Pages stored by version 0.1 have no kind."""
         if kind is None or self.kinds:
             return kind is None or kind in self.kinds
         return kind != LIST or not self.threshold
@@ -135,7 +135,7 @@ class Options:
 
 @dataclass(frozen=True)
 class ScrapyOptions:
-    """Those of Scrapy's settings that the job acts on itself, or that users often mistype."""
+    """The Scrapy settings that the job uses itself, or that users often get wrong."""
 
     concurrent_requests: int = option(16, values.whole())
     concurrent_requests_per_domain: int = option(2, values.whole(1))

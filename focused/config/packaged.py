@@ -37,7 +37,7 @@ class Packaged:
     @classmethod
     @contextmanager
     def under(cls, folder: Path) -> Iterator[Packaged]:
-        """Until the block ends, a job that starts from another version cannot replace what was found."""
+        """Locks the unpacked files, so that a job from another egg version cannot replace them meanwhile."""
         files = cls(project_egg(), folder / "eggs" / os.environ.get("SCRAPY_PROJECT", "default"))
         try:
             yield files
@@ -73,7 +73,7 @@ class Packaged:
 
 
 def write_whole(path: Path, data: bytes) -> None:
-    """A job that is reading the file sees the old one or the new."""
+    """Replaces the file atomically, since another job may be reading it."""
     if not path.is_file() or path.read_bytes() != data:
         path.parent.mkdir(parents=True, exist_ok=True)
         with replacing(path, path.with_name(f".{os.getpid()}.new")) as file:
@@ -86,5 +86,5 @@ def _members(egg: ZipFile) -> list[str]:
 
 
 def _top(name: PurePath | str) -> str:
-    """Without a suffix, so that seeds at the egg's top bring the topic beside them."""
+    """The first path component without its suffix, so that edu.txt is unpacked with edu.toml."""
     return PurePath(PurePath(name).parts[0]).stem

@@ -25,7 +25,7 @@ from focused.topic.spec import parse_spec, words_as_text
 ARGUMENTS = ("seeds", "topic", "words", "strategy", "recrawl")
 RECRAWLS = ("new", "due", "all", "continuous")
 DEFAULT_STRATEGY = "learn"
-LIST = "list:"  # before an address, it means a list of seeds and not a seed
+LIST = "list:"  # a prefix that marks a URL as a list of seeds, not a seed
 
 Fetch = Callable[[str], bytes]
 
@@ -43,7 +43,7 @@ class Plan:
     """What the user asked for."""
 
     name: str
-    inputs: dict[str, str]  # seeds, topic and words, with paths made absolute: the same for the same job
+    inputs: dict[str, str]  # seeds, topic and words, with absolute paths; identifies the job
     seeds: Seeds
     spec: TopicSpec
     strategy: str
@@ -87,7 +87,7 @@ def check_names(arguments: Mapping[str, str]) -> None:
 
 
 def check_scheme(written: str, path: Path) -> None:
-    """Where a file or an address may be given, only its scheme tells an address."""
+    """Rejects what looks like a URL without a scheme, which would be taken for a file name."""
     if _BARE_ADDRESS.match(written) and _is_missing(path):
         raise InputError("no such file; begin an address with https:// or http://", written)
 
@@ -99,7 +99,7 @@ def read_choices(arguments: Mapping[str, str]) -> tuple[str, str | None]:
 
 
 def _as_text(name: str, value: Any, copies: Path) -> str:
-    """An argument from Python as a command line gives it, so that the job can be started again from one."""
+    """Converts a Python argument to its command-line form, so that the job can be restarted later."""
     if value is None or isinstance(value, str | os.PathLike):
         return os.fspath(value or "")
     if name == "words":
@@ -166,7 +166,7 @@ def _beside(seeds: Path | None) -> Path | None:
 
 
 def _fetch_topic(address: str, copies: Path, fetch: Fetch | None) -> TopicSpec:
-    """It is saved, so that `rescore` finds the topic that the job ran with."""
+    """Fetches a topic and saves a copy, so that `rescore` can find it."""
     text = _fetch_text(address, fetch)
     try:
         check_fetched(text, address)

@@ -1,4 +1,4 @@
-"""A proxy's address as the user writes it, and what it stands for once its variables are filled in."""
+"""Parses a proxy's URL, and expands the environment variables in it."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class Proxy:
 
 
 def address(value: Any) -> str:
-    """Checks all that can be checked without the environment. Empty text is no proxy of its own."""
+    """Validates a proxy setting without expanding its variables. "" means that none is set."""
     written = DIRECT if value is False else secrets.template(value).strip()
     if written.lower() in (DIRECT, "") or secrets.VARIABLE.fullmatch(written):
         return written
@@ -45,7 +45,7 @@ def resolve(written: str) -> Proxy | None:
         return None
     scheme, login, place = _split(written)
     url = f"{scheme}://{_check_place(fill(place))}"
-    # Escapes are undone first, so that a variable may hold any character as it is.
+    # Unquote before expanding, so that a variable's value needs no escaping.
     credentials = fill(unquote(login if ":" in login else f"{login}:"))
     return Proxy(url, b"Basic " + b64encode(os.fsencode(credentials)) if login else None)
 

@@ -1,4 +1,4 @@
-"""A topic that came from an address. Whoever serves it may say what is wanted, and no more.
+"""Restricts a topic fetched from a URL, whose server may only choose which pages are wanted.
 
 It cannot name a file, a class, a proxy or a login, nor make the crawl less polite.
 """
@@ -40,7 +40,7 @@ _TABLES = ("version", "require", "words", "synonyms", "concepts", "samples", "se
 
 
 def check_fetched(text: str, address: str) -> None:
-    """Runs before the topic is read, which would already look for the files that it names."""
+    """Must run before the topic is loaded, since loading opens the files that it names."""
     tables, lines = syntax.read(text)
     for keys, what in _forbidden(tables, address):
         line = lines.get(keys) or lines.get(keys[:1])
@@ -66,7 +66,7 @@ def _forbidden(tables: dict[str, Any], address: str) -> Iterator[tuple[syntax.Ke
 
 
 def _table(value: Any) -> dict[str, Any]:
-    """What is no table is refused when the topic is read."""
+    """A value that is not a table is ignored here, and rejected when the topic is loaded."""
     return value if isinstance(value, dict) else {}
 
 

@@ -45,7 +45,7 @@ def _value(named: re.Match[str]) -> str:
 
 
 def addresses(value: Any) -> tuple[str, ...]:
-    """Addresses that are secrets as a whole, or variables that hold them."""
+    """Notification URLs, which are secret as a whole, or variables that hold them."""
     written = value
     if isinstance(value, str):
         written = json.loads(value) if value.startswith("[") else [value]
@@ -55,7 +55,7 @@ def addresses(value: Any) -> tuple[str, ...]:
 
 
 def split_addresses(text: str) -> list[str]:
-    """One address may hold commas and spaces, as in its list of recipients."""
+    """Splits only before a scheme or variable, since one URL may contain commas and spaces."""
     return [each for part in _NEXT_ADDRESS.split(text) if (each := part.strip().strip(",，"))]
 
 
@@ -69,7 +69,7 @@ _SECRET_IN_ADDRESS = re.compile(r"(?<=://)[^/\s]*@|(?<=password=)[^&\s]+")
 
 
 def without_password(address: str) -> str:
-    """A database address that still works, given the password by other means."""
+    """A database URL without its password, which still works with PGPASSWORD or .pgpass."""
     return _PASSWORD.sub(r"\1", address).rstrip("?&")
 
 

@@ -27,7 +27,7 @@ def is_heading(line: str) -> bool:
 
 
 def table_in(text: str) -> list[Row] | None:
-    """None for a plain list, whose addresses may hold commas and semicolons of their own."""
+    """The rows of a delimited table. None for a plain list, whose URLs may contain delimiters."""
     best, most = None, 0
     for delimiter in (each for each in _DELIMITERS if each in text):
         with suppress(csv.Error):
@@ -38,7 +38,7 @@ def table_in(text: str) -> list[Row] | None:
 
 
 def addresses_in(rows: list[Row]) -> Iterator[tuple[int, str]]:
-    """Each cell that is plainly an address. In a row without one, the cell in the addresses' column."""
+    """Yields each cell that starts with a scheme or www., and the cells of the column with most URLs."""
     columns = Counter(place for _, cells in rows for place, cell in enumerate(cells) if _is_plain(cell))
     columns = columns or Counter(
         place for _, cells in rows for place, cell in enumerate(cells) if _is_address(cell)
@@ -51,7 +51,7 @@ def addresses_in(rows: list[Row]) -> Iterator[tuple[int, str]]:
             for place, cell in enumerate(cells)
             if _is_plain(cell) or (place == column and _is_address(cell))
         ]
-        # A slip in an address is to be reported, but not a title or a header.
+        # Pass a mistyped URL on so that it is reported, but skip titles and headers.
         if not found and ("://" in own or (begun and not is_heading(own))):
             found = [own]
         begun = begun or bool(found)
@@ -67,7 +67,7 @@ def _rows(text: str, delimiter: str) -> Iterator[Row]:
 
 
 def _count_records(rows: list[Row], delimiter: str) -> int:
-    """The rows that have an address beside other cells. 0 unless most rows with an address are such."""
+    """Counts the rows with a URL beside other cells. 0 unless most rows with a URL are like that."""
     records = others = 0
     has_header = False
     for _, cells in rows:

@@ -16,13 +16,14 @@ from focused.text.decode import read_text_file
 _WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".et")
 _COMMENT = re.compile(r"(?:^|\s)[#＃].*")
 _SCHEME = re.compile(r"[a-z][a-z0-9+.-]*:(?!\d+(?:[/?#]|$))", re.IGNORECASE)
-_HEAD = re.compile(r"(?:[^/／]*[/／]{2})?[^/?#]*")  # up to the path, where full-width forms are never meant
+# the scheme and host, where full-width characters are typos
+_HEAD = re.compile(r"(?:[^/／]*[/／]{2})?[^/?#]*")
 _HOST = re.compile(r"[\w-]+(\.[\w-]+)*\.?|[0-9a-f:.]+")
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\u200b\u200c\u200d\u200e\u200f\u2060\x1a"))
 _TRIMMED = " \t\u3000\xa0\"'“”‘’<>,，;；、。"
 _JOINED = re.compile(r"[\s,，;；、](?=(?:https?|ftp)://)", re.IGNORECASE)
 _NO_COLON = re.compile(r"(?:https?|ftp)[;；]?[/／]", re.IGNORECASE)
-# These marks may be part of a path, but hardly at the start of a name in it, or after a page's ending.
+# A note after the URL. These marks can occur in a path, but rarely after a slash or a file extension.
 _NOTE = re.compile(r"[^?#]*(?:/|\.(?:s?html?|aspx?|jsp|php))[,，;；、（【](?![\x00-\x7f]*$)", re.IGNORECASE)
 
 
@@ -33,7 +34,7 @@ class Seed:
 
     @property
     def stored(self) -> str:
-        """How an order holds it: without a scheme if it was given none."""
+        """The form stored in an order: without a scheme if the user gave none."""
         return self.url.removeprefix("https:") if self.fallback else self.url
 
     @classmethod
@@ -43,14 +44,14 @@ class Seed:
         return cls(f"https:{stored}", fallback and fallback + urls.route(stored)) if bare else cls(stored)
 
     def without_route(self) -> Seed:
-        """Without a browser, all the views of an application are one page."""
+        """Drops the #route, since without rendering all routes are the same page."""
         return Seed(self.url.partition("#")[0], self.fallback and self.fallback.partition("#")[0])
 
 
 @dataclass(frozen=True, slots=True)
 class Seeds:
     seeds: tuple[Seed, ...]
-    problems: tuple[InputError, ...]  # a bad line each
+    problems: tuple[InputError, ...]  # one for each bad line
 
 
 def parse_seed(written: str) -> Seed:

@@ -1,4 +1,4 @@
-"""What the user asked for on one domain and its subdomains."""
+"""Per-site settings, each for one domain and its subdomains."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ def render_mode(value: Any) -> str:
 
 @dataclass(frozen=True)
 class Site(Rules, Access):
-    """None leaves a value to the job's settings."""
+    """One site's settings. None means that the job's setting applies."""
 
     delay: float | None = option(None, values.duration)
     connections: int | None = option(None, values.whole(1))

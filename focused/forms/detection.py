@@ -1,4 +1,4 @@
-"""Tells a site's search form from its other forms, and spells each search as an address."""
+"""Recognises search forms, and encodes each search as a URL."""
 
 from __future__ import annotations
 
@@ -12,10 +12,11 @@ from focused import urls
 from focused.config.access import Search
 from focused.forms.html import TYPED, Control, Form, escape
 
-POST_MARK = "__wb_method=POST"  # In pywb's indexes too, this is followed by the body.
+POST_MARK = "__wb_method=POST"  # pywb's notation for a POST; the body follows it
 
 _SEARCH = re.compile(r"search|sousuo|搜\s*索|搜\s*尋|[检檢]\s*索|全文|站内搜", re.IGNORECASE)
-# These also head the forms that look up one person's marks or parcel, so they need a box for keywords.
+# These words also appear on forms that look up one person's exam results or parcel, so they count only if
+# the form has a keyword field.
 _LOOK_UP = re.compile(r"query|find|查\s*[询詢找]|\b(?:s|so|ss\w{0,3})\.\w+|/so?/?$", re.IGNORECASE)
 _KEYWORDS = re.compile(r"key_?words?|[关關][键鍵][字词詞]", re.IGNORECASE)
 _KEYWORD_NAMES = ("q", "s", "k", "wd", "kw", "qt", "key", "word", "words", "query", "keyword", "keywords")
@@ -57,13 +58,13 @@ class Submission(NamedTuple):
 
     @property
     def route(self) -> str:
-        """Equal for all the submissions of one form, whatever their values."""
+        """A key that is the same for all submissions of one form, whatever their values."""
         return _digest(self.method, self.action, *sorted(pair.split("=")[0] for pair in self.data.split("&")))
 
 
 @dataclass(frozen=True)
 class SearchForm:
-    """What a job remembers of a form. Its tokens are left out, and read afresh for each submission."""
+    """A search form as the job stores it. Token values are fetched afresh for each submission."""
 
     page: str
     method: str
@@ -84,7 +85,10 @@ class SearchForm:
 
     @property
     def identities(self) -> list[str]:
-        """Two sights are of one form if they share any of these. Values and numbers may name the page."""
+        """Keys that identify the form across pages. Two forms are the same if they share one.
+
+        Field values and numbers in the query are ignored, since they often vary by page.
+        """
         place, _, query = self.action.partition("?")
         places = [place + _NUMBER.sub("", query)]
         if self.action in (self.page, self.page.partition("?")[0]):
@@ -100,7 +104,7 @@ class SearchForm:
         return urls.resolve(Submission(self.method, self.action, data).address)
 
     def fresh_tokens(self, forms: list[Form]) -> str:
-        """The tokens, URL-encoded, that this form has among those of its page as just fetched."""
+        """This form's current tokens, URL-encoded, from the forms of its freshly fetched page."""
         having = [form for form in forms if any(control.name == self.box for control in form.controls)]
         for form in sorted(having, key=lambda form: not form.action.startswith(self.action)):
             return form.encode((each.name, each.values[0]) for each in form.controls if self._is_own(each))
@@ -111,7 +115,7 @@ class SearchForm:
 
 
 def named_box(form: Form, search: Search) -> Control | None:
-    """The box for the word in a form that the user chose. Even so, it must not log in, write or upload."""
+    """The search field of a form that the user named. None if the form logs in, writes or uploads."""
     boxes = [each for each in form.controls if each.kind in TYPED and each.name]
     if not _is_harmless(form):
         return None
@@ -121,12 +125,12 @@ def named_box(form: Form, search: Search) -> Control | None:
 
 
 def found_box(form: Form) -> Control | None:
-    """The box for the word, if there is no doubt that the form searches the site that it is on."""
+    """The search field, if the form is clearly a search of the site that it is on."""
     boxes = form.of_kind(*TYPED)
     if len(boxes) != 1 or not _is_harmless(form) or not _stays_on_site(form):
         return None
     box, button = boxes[0], form.button_after(boxes[0])
-    # The address of the page says nothing about a form that is sent back to it.
+    # If a form is sent to its own page, that URL says nothing about the form's purpose.
     place = "" if form.action == form.page else "/" + form.action.split("/", 3)[-1]
     wording = f"{form.wording} {box.wording} {button.wording if button else ''} {place}"
     hidden = " ".join(f"{each.name} {each.values[0][:20]}" for each in form.controls if each.kind == "hidden")

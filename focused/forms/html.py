@@ -40,10 +40,10 @@ _LONGEST_WORDING = 200
 class Control(NamedTuple):
     kind: str  # an input's type, or else select or textarea
     name: str
-    values: tuple[str, ...]  # what it sends if it is left alone
-    wording: str  # whatever says what it is for: its names, hints and label
+    values: tuple[str, ...]  # its default values
+    wording: str  # its names, placeholder and label
     visible: bool
-    chosen: bool  # whether the user's selector is for this very control
+    chosen: bool  # whether the user's selector matches this control itself
 
     @property
     def is_button(self) -> bool:
@@ -57,17 +57,17 @@ class Form:
     method: str
     multipart: bool
     encoding: str
-    wording: str  # its own names
+    wording: str  # the form element's id, name and classes
     text: str
     controls: tuple[Control, ...]
-    widgets: str  # the classes and images of what is visible in it
+    widgets: str  # the ids, classes and images of its visible elements, to detect captchas
 
     def of_kind(self, *kinds: str) -> list[Control]:
         """The visible controls of these kinds."""
         return [control for control in self.controls if control.kind in kinds and control.visible]
 
     def button_after(self, box: Control) -> Control | None:
-        """One form may span a whole page, so the button that belongs to a box is the next one."""
+        """The button that belongs to a field: the next one, since a form may span the whole page."""
         at = self.controls.index(box)
         nearest_first = (*self.controls[at:], *reversed(self.controls[:at]))
         return next((control for control in nearest_first if control.is_button), None)
@@ -98,7 +98,7 @@ def escape(text: str, encoding: str) -> str:
 
 
 def read_forms(body: Body, selector: str = "") -> list[Form]:
-    """With a CSS selector, only the forms that it matches, lies within or lies around."""
+    """The page's forms. With a CSS selector, only those at, around or inside its matches."""
     if not _FORM_TAG.search(body.data):
         return []
     markup, encoding = decode(body.data, body.content_type)
@@ -157,7 +157,7 @@ def _control(element: Any, form: Any, chosen: bool) -> Control:
     else:
         kind = (stated or "submit") if element.tag == "button" else element.tag
     wording = _wording(element)
-    if kind != "hidden":  # A box's value is often its hint, and an image button says only its file's name.
+    if kind != "hidden":  # A field's value is often a hint, and an image button has only its file name.
         label = _text(element) if element.tag == "button" else ""
         wording += f" {element.get('value', '')} {element.get('src', '').rpartition('/')[2]} {label}"
     visible = kind != "hidden" and _is_visible(element, form)
@@ -178,7 +178,7 @@ def _values(element: Any, kind: str) -> tuple[str, ...]:
 
 
 def _is_visible(element: Any, form: Any) -> bool:
-    """Within its form. A whole form is often hidden until a tab or an icon is clicked."""
+    """Ignores whether the form itself is hidden, as many are until a tab or an icon is clicked."""
     for each in (element, *element.iterancestors()):
         if each is form:
             break

@@ -1,4 +1,4 @@
-"""The search forms that a job has met. The first sight of each decides the addresses of its searches."""
+"""The search forms that a job has found. The first copy of each form fixes its search URLs."""
 
 from __future__ import annotations
 
@@ -23,7 +23,7 @@ _CACHED = 4096
 
 
 def form_for(store: Store, submission: Submission) -> SearchForm | None:
-    """Only a form that was taken for a search is ever sent, whatever address a page may link to."""
+    """The stored search form for a submission. No other is sent, whatever URL a page links to."""
     noted = store.notes.read(_route_note(submission))
     return SearchForm(**noted) if noted else None
 
@@ -40,9 +40,9 @@ class Searches:
         self._addresses = lru_cache(_CACHED)(self._noted_addresses)
 
     def on(self, page: Page, body: Body, search: Search | bool) -> Iterator[tuple[str, str]]:
-        """Each word with the address that searches for it. `search` is the site's key."""
+        """Yields each word with its search URL. `search` is the value of the site's `search` key."""
         if (posted := Submission.from_address(body.url)).method == "POST":
-            body = replace(body, url=posted.action)  # where a browser would be
+            body = replace(body, url=posted.action)  # Relative URLs resolve against the form's action.
         if isinstance(search, Search) and search.url:
             yield from self._by_address(page, search.url)
         elif isinstance(search, Search):
@@ -54,7 +54,7 @@ class Searches:
                     yield from self._by_form(SearchForm.of(each, box, None))
 
     def unmatched(self) -> list[str]:
-        """The sites whose named form was looked for and never found. Each is given once."""
+        """The sites whose configured form was never found. Each is returned only once."""
         sought, self._sought = self._sought, set()
         return sorted(sought - self._matched)
 
@@ -81,7 +81,7 @@ class Searches:
                 yield word, url
 
     def _by_form(self, form: SearchForm, stated: str = "") -> list[tuple[str, str]]:
-        """A form is a new one if what the user stated about it has changed."""
+        """The form's searches. It counts as a new form if its settings, `stated`, have changed."""
         notes = [f"search/form/{identity}/{urls.key(stated)}" for identity in form.identities]
         note = next((each for each in notes if self._notes.read_bytes(each)), None)
         if note is None:
@@ -94,7 +94,7 @@ class Searches:
         self._write(notes, asdict(form))
 
     def _write(self, notes: list[str], value: object) -> None:
-        """This comes before the page's commit, so nothing else would run it again."""
+        """Retries an interrupted transaction itself, since it runs outside the page's commit."""
         while True:
             with suppress(Interrupted), self._job.store.transaction():
                 for note in notes:
@@ -106,7 +106,7 @@ class Searches:
         return [(word, url) for word in words if (url := form.address(word))]
 
     def _words(self) -> tuple[str, ...]:
-        """Learned words change as a job goes on, so it keeps to the first that it had."""
+        """The words to search for. Learned words keep changing, so the first set is stored and reused."""
         if any(weight > 0 for weight in self._job.model.spec.words.values()):
             return tuple(self._guide_words())
         words = self._notes.read(_WORDS_NOTE)

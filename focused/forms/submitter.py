@@ -1,4 +1,4 @@
-"""Sends a search form: by POST, or with tokens that are read from its page just before."""
+"""Submits search forms that need a POST, or fresh tokens from their page."""
 
 from __future__ import annotations
 
@@ -19,12 +19,12 @@ from focused.network.faults import is_passing_fault
 from focused.store import Store
 
 _OWNER = "search"
-# Depth and FOCUSED_ALLOW were checked on the link. The other limits are asked again, about the real address.
+# Depth and FOCUSED_ALLOW were checked on the link. The other limits are checked again on the real URL.
 _META = {"depth": 0, "verbatim_url": True}
 
 
 class Submitter:
-    """A plain GET needs nothing from here: its address is its request."""
+    """Passes a GET without tokens through, since its URL is already the whole request."""
 
     def __init__(self, crawler: Crawler, store: Store) -> None:
         self._crawler, self._store = crawler, store
@@ -36,7 +36,7 @@ class Submitter:
         submission = Submission.from_address(request.url)
         if not (form := form_for(self._store, submission)):
             return None
-        request.meta["dont_merge_cookies"] = True  # The subrequests have sent and taken them.
+        request.meta["dont_merge_cookies"] = True  # The subrequests handle the cookies.
         send = self._submit_with_tokens if form.tokens else self._submit
         return (await send(request, form, submission)).replace(url=request.url)
 
@@ -45,10 +45,10 @@ class Submitter:
         return response
 
     async def _submit_with_tokens(self, link: Request, form: SearchForm, submission: Submission) -> Response:
-        async with self._turns[form.action]:  # On many sites a token is void once the next is handed out.
+        async with self._turns[form.action]:  # On many sites, a new token invalidates the last.
             page = await subrequest(self._crawler, _OWNER, Request(form.page, meta=_META))
             if is_passing_fault(page.status):
-                return page  # The job waits it out, and tries the link again.
+                return page  # The job backs off, and retries the link.
             data = f"{submission.data}&{form.fresh_tokens(read_forms(body_of(page)))}".rstrip("&")
             return await self._submit(link, form, submission._replace(data=data))
 

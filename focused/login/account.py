@@ -1,4 +1,4 @@
-"""One site's login with its secrets filled in, and the cookies that go with it."""
+"""One site's login settings, with their environment variables expanded, and its cookies."""
 
 from __future__ import annotations
 
@@ -16,11 +16,11 @@ from focused.config.access import Login
 from focused.engine.internals import CookieJar
 from focused.login.cookie_files import load_cookies
 
-OWNER = "login"  # of subrequests
+OWNER = "login"  # marks the subrequests that a login makes
 
 _COMMON_ENDINGS = ("*", "cn", "com", "net", "org", "edu", "gov", "hk", "tw", "mo")
 _SESSION_COOKIE = re.compile(r"sess|sid|token|auth|ticket|tgc|login|remember", re.IGNORECASE)
-# Anything shorter could well be in a page by chance.
+# Shorter secrets are not masked, since a page could contain them by chance.
 _SHORTEST_PASSWORD, _SHORTEST_COOKIE = 8, 16
 
 
@@ -46,13 +46,13 @@ class Account:
         return cls(domain, login, user, password, filled, cookies)
 
     def trusts(self, url: str) -> bool:
-        """Whether the address is on the site, or on the host of the login page that the user named."""
+        """Whether the URL is on the site, or on the host of the configured login page."""
         host = urls.host(url)
         is_own = f".{host}".endswith(f".{self.domain}") or host == urls.host(self.login.url)
         return is_own and url.startswith("http")
 
     def secrets_in(self, jar: CookieJar) -> list[bytes]:
-        """What a page must not repeat to the job's files."""
+        """The password and session cookies, which must be masked before a page is stored."""
         found = [self.password] if len(self.password) >= _SHORTEST_PASSWORD else []
         for cookie in jar:
             if len(cookie.value or "") >= _SHORTEST_COOKIE and _SESSION_COOKIE.search(cookie.name):
@@ -61,7 +61,11 @@ class Account:
 
 
 def new_jar(cookies: Iterable[Cookie]) -> CookieJar:
-    """Apart from Scrapy's jar, whose cookies COOKIES_DEBUG logs and any host of a domain may be sent."""
+    """A cookie jar for one login.
+
+    Scrapy's own jar is not used, because COOKIES_DEBUG logs its cookies and it sends them to any host of a
+    domain.
+    """
     jar = CookieJar(DefaultCookiePolicy(strict_ns_domain=DefaultCookiePolicy.DomainStrictNonDomain))
     for cookie in cookies:
         jar.set_cookie(copy(cookie))

@@ -1,4 +1,4 @@
-"""A login that lives in cookies, which come from a form or from a browser."""
+"""A cookie-based login, with cookies from a login form or exported from a browser."""
 
 from __future__ import annotations
 
@@ -22,12 +22,12 @@ from focused.records import Refusal
 logger = logging.getLogger(__name__)
 
 MOST_FRUITLESS = 3  # logins in a row that open no page; many sites lock an account at five
-_REST = 900.0  # seconds after which one more is allowed
-_MOST_REPEATS = 4  # of one request
+_REST = 900.0  # seconds until one more login is allowed
+_MOST_REPEATS = 4  # retries of one request
 
 
 class CookieSession(Session):
-    """Each login fills a jar of its own, so a late answer to a guest cannot overwrite the new cookies."""
+    """Each login gets a new jar, so a late response from before it cannot overwrite its cookies."""
 
     def __init__(self, crawler: Crawler, account: Account) -> None:
         super().__init__(crawler, account)
@@ -38,16 +38,16 @@ class CookieSession(Session):
         self._landing: str | None = None
 
     async def prepare(self, request: Request) -> None:
-        if not request.meta.get(ROBOTS):  # The login itself may be waiting for it.
+        if not request.meta.get(ROBOTS):  # The login may itself be waiting for robots.txt.
             async with self._turn:
                 if not self._is_in and not self._failure:
                     await self._log_in(self.account.login.url)
-            if self._failure:  # A guest may be shown less without a word, so nothing is fetched as one.
+            if self._failure:  # Sites may silently show guests less, so never fetch as a guest.
                 raise self.stop(request, self._failure, "failed")
         await super().prepare(request)
 
     def in_place_of(self, request: Request) -> Response | None:
-        # On many sites a visit to the login page starts a guest's session.
+        # On many sites, visiting the login page would replace the session with a guest's.
         is_login = self._detector.is_own_login_page(request.url) and detection.looks_like_login(request.url)
         return self._instead_of_login_page(request) if is_login else None
 
@@ -65,7 +65,7 @@ class CookieSession(Session):
             if not (denial := await self._detector.denial(sent, response)):
                 self._fruitless = 0
                 return response
-        # The form may be on a page, such as the home page, that members are sent to as well.
+        # The form may be on an ordinary page, such as the home page, to which members are also redirected.
         if sent is not request and denial.target and not detection.looks_like_login(denial.target):
             return response
         if self._detector.is_own_login_page(request.url):
@@ -73,7 +73,10 @@ class CookieSession(Session):
         raise self.stop(request, denial.refusal, self._headline(denial))
 
     async def _renew(self, sent: Request, denial: Denial, may_log_in: bool) -> bool:
-        """Whether there is now a newer login than the request was sent with. One serves all that wait."""
+        """Logs in again if allowed, and returns whether the request is worth retrying.
+
+        Concurrent requests share one new login.
+        """
         async with self._turn:
             if sent.meta[JAR] is not self.jar or self._failure:
                 return True
@@ -89,13 +92,13 @@ class CookieSession(Session):
             return True
 
     def _start_for(self, denial: Denial) -> str:
-        """A single sign-on learns from the query which of its sites is asking."""
+        """The URL to log in at. Single sign-on needs the redirect's query, which names the site."""
         named = self.account.login.url
         is_named = denial.target and denial.target.partition("?")[0] == named.partition("?")[0]
         return denial.target if denial.target and is_named else named
 
     async def _log_in(self, start: str) -> None:
-        """A fault of the network or the server is left to the job, which tries the link again."""
+        """Network and server errors propagate, so that the job retries the link."""
         if not self._is_in and self._fruitless >= MOST_FRUITLESS:
             self._failure = Refusal(
                 detection.LOGIN, f"the form was sent {MOST_FRUITLESS} times without an answer"
@@ -116,7 +119,7 @@ class CookieSession(Session):
                 self._fruitless, self._sent_at = self._fruitless + 1, monotonic()
 
     def _instead_of_login_page(self, request: Request) -> Response:
-        """A seed that is the login page stands for the page that the login leads to."""
+        """Redirects a seed that is the login page to where the login led, and refuses any other link."""
         is_seed = not (request.meta.get("depth") or request.meta.get(ROBOTS))
         if is_seed and self._landing and not self._detector.is_login_address(self._landing):
             return Response(request.url, status=302, headers={"Location": self._landing})

@@ -59,7 +59,7 @@ def _from_lines(text: str, path: Path) -> Iterator[Cookie]:
 
 
 def _from_json(text: str, path: Path) -> list[Cookie]:
-    """As browser extensions write it, or as Playwright, Puppeteer and Selenium do."""
+    """Reads the JSON of browser extensions, Playwright, Puppeteer and Selenium."""
     try:
         parsed = json.loads(text)
         return list(map(_from_object, parsed["cookies"] if isinstance(parsed, dict) else parsed))
@@ -84,10 +84,10 @@ def _flag(value: Any) -> bool:
 
 
 def _cookie(name: str, value: str, domain: str, wide: bool, path: str, secure: bool, ends: float) -> Cookie:
-    """With `wide`, subdomains are sent it too. An end of 0 or less is that of the browser's session."""
+    """With `wide`, the cookie also goes to subdomains. `ends` of 0 or less makes a session cookie."""
     host = domain.lower().lstrip(".")
     wide = wide and "." in host and not host[-1].isdigit()
-    # Python's jar files a host without a dot under ".local".
+    # http.cookiejar appends ".local" to a host without a dot.
     domain = f".{host}" if wide else host if "." in host else f"{host}.local"
     expires = int(ends / 1000 if ends > _LATEST_SECONDS else ends) if ends > 0 else None
     return Cookie(

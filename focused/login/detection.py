@@ -1,4 +1,4 @@
-"""Detects a login: its form, an answer that asks for one, and the links into it and out of it."""
+"""Detects login forms, responses that ask for a login, and login and logout links."""
 
 from __future__ import annotations
 
@@ -18,10 +18,10 @@ from focused.forms.html import TYPED, Control, Form, read_forms
 from focused.records import REDIRECTS, Page, Refusal, Via
 from focused.text.decode import decode
 
-LOGIN, CAPTCHA = "login", "captcha"  # The links that these rules stop are tried again in the next run.
+LOGIN, CAPTCHA = "login", "captcha"  # Links refused by these rules are retried in the next run.
 LOGOUT, LOGIN_PAGE = "logout", "login-page"
 
-# A word of an address also starts at a capital, as in doLogout.
+# In a URL, a capital letter also starts a word, as in doLogout.
 _START = r"(?:(?<![a-z])|(?-i:(?=[A-Z]))|(?<=user)|(?<=do))"
 _LOGOUT_ADDRESS = re.compile(
     rf"{_START}(?:(?:log|login|sign)[_-]?(?:out|off)|tuichu|zhuxiao)(?-i:(?![a-z]))"
@@ -33,7 +33,7 @@ _LOGIN_ADDRESS = re.compile(
     re.IGNORECASE,
 )
 _LOGIN_QUERY = re.compile(r"[?&](?:a|c|m|do|act|action|mod|method)=log[io]n(?:&|$)", re.IGNORECASE)
-# The whole anchor, since 退出机制 and 学籍注销办法 are subjects like any other.
+# Must match the whole anchor, since 退出机制 and 学籍注销办法 are ordinary titles.
 _LOGOUT_ANCHOR = re.compile(
     r"(?:安全|用户|点击)?(?:退出|注销|註銷|登出)(?:登录|登陆|登錄|登入|系统|系統|账号|帐号|账户|用户)?"
     r"|(?:log|sign)(?:out|off)|exit|quit",
@@ -55,7 +55,7 @@ def looks_like_login(url: str) -> bool:
     return bool(_LOGIN_ADDRESS.search(path) or _LOGIN_QUERY.search(url))
 
 
-_SHORT_PAGE = 200  # characters. A longer page has content of its own, beside any box to log in with.
+_SHORT_PAGE = 200  # characters; a longer page has real content, even if it has a login box
 _NOTICE = 80
 
 _CAPTCHA_BOX = re.compile(
@@ -82,12 +82,12 @@ _TURNED_DOWN = re.compile(
 
 
 def login_form(forms: list[Form]) -> Form | None:
-    """A form with two boxes for passwords signs somebody up, or changes one."""
+    """The first form with one password field. Two mean signing up or changing the password."""
     return next((form for form in forms if len(form.of_kind("password")) == 1), None)
 
 
 def user_box(form: Form, password: Control) -> Control | None:
-    """Of the boxes before the password's, the nearest that is named for a user, or else the nearest."""
+    """The nearest field before the password that is named like a user's, or else the nearest."""
     before = reversed(form.controls[: form.controls.index(password)])
     boxes = [each for each in before if each.kind in TYPED and each.name and each.visible]
     return max(boxes, key=lambda box: bool(_USER_BOX.search(box.wording)), default=None)
@@ -110,13 +110,13 @@ def is_login_page(page: Page, forms: list[Form]) -> bool:
 
 
 def is_captcha_page(page: Page, forms: list[Form]) -> bool:
-    """A notice of one line, with a captcha on the form for comments under it, is not one."""
+    """Whether the page is only a captcha, and not a short notice with a comment form."""
     alone = (form for form in forms if len(form.of_kind(*TYPED, "textarea", "password")) <= 1)
     return is_short(page) and any(map(has_captcha, alone))
 
 
 def turned_down(text: str) -> str | None:
-    """The words by which an answer to a login says that it failed."""
+    """The phrase in a login's response that says that it failed, if any."""
     found = _TURNED_DOWN.search(text)
     return found[0] if found else None
 
@@ -133,13 +133,14 @@ class Denial(NamedTuple):
 class LoginDetector:
     def __init__(self, crawler: Crawler, login: Login) -> None:
         self._reading, self._lapsed = reading_of(crawler), login.lapsed
-        self._login_pages: dict[str, set[str]] = {}  # the pairs of its query, by the rest of its address
+        self._login_pages: dict[str, set[str]] = {}  # required query pairs, by the URL without its query
         if login.url:
             self.add_login_page(login.url)
 
     def add_login_page(self, url: str) -> None:
         place, pairs = _split(url)
-        # A script such as index.php is the login page only with its query. A query may also name a way back.
+        # A URL such as index.php is the login page only with its query. Escaped pairs are left out, since
+        # they usually hold a return URL.
         is_enough = looks_like_login(url.partition("?")[0])
         self._login_pages.setdefault(
             place, set() if is_enough else {each for each in pairs if "%" not in each}
@@ -171,11 +172,11 @@ class LoginDetector:
         return None
 
     async def page(self, request: Request, response: Response) -> Page | None:
-        """Of an answer in text. It is read once, for this and for the spider."""
+        """The parsed page of a text response. The result is cached for the spider."""
         if response.status not in (*READABLE, HTTPStatus.FORBIDDEN) or not isinstance(response, TextResponse):
             return None
         if _ASSET.search(response.headers.get("Content-Type") or b""):
-            return None  # A rendered page's scripts hold the words of all its notices.
+            return None  # Script files contain phrases such as "please log in" on any page.
         try:
             return await self._reading.page(request, response)
         except Unreadable:
@@ -183,7 +184,7 @@ class LoginDetector:
 
 
 def target_of(response: Response, page: Page | None) -> str | None:
-    """Where an answer sends a browser at once: by its status, a meta refresh or a script."""
+    """The target of a redirect by HTTP status, meta refresh or script."""
     if response.status in REDIRECTS and (location := response.headers.get("Location")):
         return urls.resolve_location(location, response.url)
     links = page.links if page and is_short(page) else ()

@@ -1,4 +1,4 @@
-"""One try at a login form: fetch it, fill it in, send it, and follow the site back in."""
+"""One login attempt: fetch the form, fill it in, submit it, and follow the redirects."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ _USE_COOKIES = "log in with a browser, and give its exported cookies"
 
 
 class LoginFailed(Exception):
-    """Trying again would change nothing, and might lock the account."""
+    """A permanent failure. Retrying would not help, and might lock the account."""
 
     def __init__(self, detail: str, rule: str = detection.LOGIN) -> None:
         super().__init__(detail)
@@ -42,18 +42,21 @@ class _Answer(NamedTuple):
     request: Request
     response: Response
     page: Page | None
-    elsewhere: str | None  # where it would have led on to, off the site
+    elsewhere: str | None  # the target of an off-site redirect that was not followed
 
 
 class Attempt:
     def __init__(self, crawler: Crawler, account: Account, detector: LoginDetector, jar: CookieJar) -> None:
         self._crawler, self._account, self._detector = crawler, account, detector
-        # Like a sample, the login page was named by the user, so domains and patterns do not hold it back.
+        # The user named the login page, so like a sample it is exempt from domain and pattern limits.
         self._meta: dict[str, Any] = {JAR: jar, SAMPLE: urls.host(account.login.url), "verbatim_url": True}
         self.sent = False  # whether the password has gone out
 
     async def run(self, start: str, may_be_in: bool) -> str | None:
-        """Returns the page that it ends on, if any. With `may_be_in`, the site need not show a form."""
+        """Returns the final URL, if it can be fetched again.
+
+        With `may_be_in`, we may be logged in already, so a missing form is not an error.
+        """
         answer = await self._follow(Request(start, meta=self._meta))
         forms = read_forms(body_of(answer.response), self._account.login.form)
         if form := detection.login_form(forms):
@@ -125,7 +128,7 @@ class Attempt:
         return response
 
     async def _check(self, answer: _Answer) -> None:
-        # Where a redirect ends may well be missing or forbidden, though the login has worked.
+        # Only the POST's status counts: after a successful login, a redirect may still end in 403 or 404.
         if answer.request.method == "POST" and answer.response.status >= 400:
             raise LoginFailed(f"the site answered the login form with HTTP {answer.response.status}")
         denial = None if answer.elsewhere else await self._detector.denial(answer.request, answer.response)
@@ -148,5 +151,5 @@ def _check_words(text: str) -> None:
 
 
 def _plain(url: str) -> str:
-    """A query may hold a ticket."""
+    """The URL for messages: without its query, which may hold a sign-on ticket."""
     return url.partition("?")[0]

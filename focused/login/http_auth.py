@@ -73,7 +73,7 @@ class Challenge:
 
 
 def read_challenges(headers: Iterable[bytes]) -> list[Challenge]:
-    """Those of WWW-Authenticate headers, with Digest first, as it does not give the password away."""
+    """Parses WWW-Authenticate headers. Digest comes first, as it does not expose the password."""
     found: list[Challenge] = []
     for name, in_quotes, bare, scheme in _PIECE.findall(os.fsdecode(b", ".join(headers))):
         if scheme:
@@ -123,7 +123,7 @@ class HeaderSession(Session):
             schemes = ", ".join(challenge.scheme for challenge in challenges) or "no scheme"
             detail = f"the site asks for {schemes}, and only Basic and Digest are supported"
         if request.meta.get(ROBOTS):
-            return response  # The pages that are open to all can still be fetched.
+            return response  # A 401 for robots.txt must not stop the public pages.
         raise self.stop(request, Refusal(detection.LOGIN, detail), "failed")
 
     async def _answer(self, request: Request, challenge: Challenge) -> Response | None:
@@ -133,13 +133,14 @@ class HeaderSession(Session):
         if before and (before.scheme, before.realm) == ("basic", challenge.realm):
             self._rejections += 1  # The same header would only be turned down again.
             return None
-        # The request has passed robots.txt. Reading that anew could need the turn, which is held here.
+        # robots.txt was already checked. Fetching it again could deadlock on `_turn`, which is held here.
         request.meta.update({CHALLENGE: challenge, "dont_obey_robotstxt": True})
         _, response = await self.again(request)
         if response.status != HTTPStatus.UNAUTHORIZED:
             self._accepted[origin], self._rejections = challenge, 0
             return response
         self._rejections += 1
-        if not before or before.realm != challenge.realm:  # Else it has worked, and this page is not ours.
+        # Otherwise the credentials work in this realm, and only this page is closed to the account.
+        if not before or before.realm != challenge.realm:
             self._rejected.add((origin, challenge.realm))
         return None

@@ -55,12 +55,13 @@ class Logins:
         deliver(OWNER, request, response)
         if not (session := self._session_for(request)):
             return response
-        if JAR in request.meta:  # Without one, an earlier middleware answered by a reviewed subrequest.
+        # Without a jar, the response came from a subrequest that was already reviewed.
+        if JAR in request.meta:
             response = await session.review(request, response)
         return response if SUBREQUEST in request.meta else _masked(response, session)
 
     def masked(self, request: Request, response: Response) -> Response:
-        """For a body that is made after this middleware has had its turn."""
+        """Masks secrets in a body that was made after this middleware ran, such as a rendered page."""
         return _masked(response, session) if (session := self._session_for(request)) else response
 
     def _session_for(self, request: Request) -> Session | None:
@@ -82,7 +83,7 @@ class Logins:
                 job.frontier.requeue(stopped)
 
     def _note_failure(self) -> None:
-        """A job that its logins left with nothing has failed, as one has whose seeds do not answer."""
+        """Fails the job if login failures prevented every fetch, as when no seed is reachable."""
         troubles = [session.trouble for session in self._sessions.values() if session.trouble]
         if self._job and troubles and not self._job.store.tallies().get("fetched"):
             self._job.run.fail(troubles[0])
@@ -99,7 +100,7 @@ def _open(crawler: Crawler, domain: str, login: Login) -> Session:
 
 
 def _masked(response: Response, session: Session) -> Response:
-    """Some pages repeat the session's cookie in a script, or the password in a form."""
+    """Replaces secrets with stars. Some pages echo the session cookie or the password."""
     body, headers = response.body, response.headers
     for secret in session.account.secrets_in(session.jar):
         mask = b"*" * len(secret)

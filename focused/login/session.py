@@ -1,4 +1,4 @@
-"""What every kind of login does with a request: send its cookies, take the answer's, and report trouble."""
+"""The base class of logins: it attaches the cookie jar to requests, and reports failures."""
 
 from __future__ import annotations
 
@@ -17,19 +17,19 @@ class Session:
     def __init__(self, crawler: Crawler, account: Account) -> None:
         self.crawler, self.account = crawler, account
         self.jar = new_jar(account.cookies)
-        self.trouble: str | None = None  # the first that the user was told of
+        self.trouble: str | None = None  # the first failure that was reported
         self._told: set[str] = set()
 
     async def prepare(self, request: Request) -> None:
-        """Make the request one of a visitor who is logged in."""
+        """Adds the login's credentials to the request."""
         request.meta[JAR] = self.jar
 
     def in_place_of(self, request: Request) -> Response | None:
-        """The answer to a request that had better not be sent. Raises Refused."""
+        """A substitute response, if the request should not be sent. Raises Refused."""
         return None
 
     async def review(self, request: Request, response: Response) -> Response:
-        """The page that was asked for, which may take a login and another request. Raises Refused."""
+        """Returns the response, after logging in and retrying if needed. Raises Refused."""
         raise NotImplementedError
 
     async def again(self, request: Request) -> tuple[Request, Response]:
@@ -40,7 +40,7 @@ class Session:
         return repeat, response
 
     def stop(self, request: Request, refusal: Refusal, headline: str) -> Refused:
-        """The user is told each kind of trouble once."""
+        """Returns the refusal to raise, and warns once about each kind of failure."""
         if headline not in self._told:
             self._told.add(headline)
             message = f"The login to {self.account.domain} {headline}: {refusal.detail}"

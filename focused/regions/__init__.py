@@ -1,1 +1,1 @@
-"""The limit on regions: China's places, and where an address or a page lies."""
+"""The region limit: China's places, and which one an IP address or a page belongs to."""

@@ -19,7 +19,7 @@ from focused.text.decode import read_text_file
 from focused.text.fold import fold
 
 _CACHED = 20_000
-# What databases write where they know no more than the country, or not even that.
+# What IP databases write when they know only the country, or nothing.
 _VAGUE = re.compile(
     r"中国|\bchina\b|^(?:cn|zz|n/?a|null|none)$|局域网|内网|本机|保留|未知|iana|reserved|unknown|private"
 )
@@ -60,7 +60,7 @@ class Locations:
 
 
 class _Ranges:
-    """Of ranges that lie within one another, the innermost counts."""
+    """Looks an IP address up in sorted ranges. Of nested ranges, the innermost counts."""
 
     def __init__(self, ranges: Iterable[tuple[int, int, Location]], otherwise: Location) -> None:
         self._ranges, self._otherwise = sorted(ranges, key=lambda each: (each[0], -each[1])), otherwise
@@ -77,11 +77,11 @@ class _Ranges:
 
 
 def _read_text(path: Path, regions: Regions) -> Callable[[str], Location]:
-    locate = cache(partial(_location, regions))  # A million rows name a few thousand places.
+    locate = cache(partial(_location, regions))  # A million rows repeat a few thousand places.
     ranges = [(first, last, locate(cells)) for first, last, cells in read_rows(read_text_file(path), path)]
     if not ranges:
         raise InputError("there are no IP ranges; write a block such as 10.0.0.0/8 on each line", path)
-    if not any(location.where for _, _, location in ranges):  # A bare list is the region itself.
+    if not any(location.where for _, _, location in ranges):  # A list without places defines the region.
         return _Ranges(((first, last, Location(Side.INSIDE)) for first, last, _ in ranges), _UNLISTED)
     if not regions.wanted:
         raise InputError(
@@ -107,7 +107,7 @@ def _open_mmdb(path: Path, regions: Regions) -> Callable[[str], Location]:
     def find(address: str) -> Location:
         try:
             record = reader.get(address)
-        except (maxminddb.InvalidDatabaseError, ValueError):  # ValueError: IPv6, of which it has none
+        except (maxminddb.InvalidDatabaseError, ValueError):  # ValueError: IPv6 in an IPv4 database
             return _NOWHERE
         parts = record if isinstance(record, dict) else {}
         names = (name for key in parts if key.startswith(_MMDB_PLACES) for name in _names(parts[key]))

@@ -1,4 +1,4 @@
-"""Whether a page belongs to FOCUSED_REGIONS, by its site's imprint, its address and the places it names."""
+"""Whether a page is in FOCUSED_REGIONS, by its ICP licence, postal address and place names."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class Side(Enum):
 
 
 class Imprint(NamedTuple):
-    """Where a site says that it is."""
+    """The places of a site's ICP licence and postal address."""
 
     licence: Place | None = None
     postal: Place | None = None
@@ -61,7 +61,7 @@ class Regions:
         return Side.OUTSIDE
 
     def imprint(self, markup: str, page: Page) -> Imprint:
-        """The last of each kind counts, as footers come last. An article's own addresses do not."""
+        """Takes the last licence and postal address, as footers come last, ignoring the main text."""
         text = html.unescape(_UNSEEN.sub("", _BREAK.sub("\n", markup[-_FOOTER_READ:])))
         before = (
             text[max(found.start() - _PREFIX_REACH, 0) : found.start()] for found in _LICENCE.finditer(text)

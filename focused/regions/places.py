@@ -27,7 +27,7 @@ _OWN_NAME = re.compile(rf"[{HAN}]{{2,}}")
 class Place(NamedTuple):
     province: str
     city: str = ""
-    district: str = ""  # a name of the user's own
+    district: str = ""  # as the user wrote it; the table has no districts
 
     def __str__(self) -> str:
         return "/".join(filter(None, self))
@@ -39,7 +39,7 @@ class Place(NamedTuple):
 class Gazetteer:
     def __init__(self) -> None:
         self.licences: dict[str, Place] = {}
-        self._provinces: dict[str, Place] = {}  # by every name, as are the next two
+        self._provinces: dict[str, Place] = {}  # by each spelling, as are the next two
         self._cities: dict[str, list[Place]] = {}
         self._own: dict[str, Place] = {}
         self._ambiguous: set[str] = set()
@@ -147,7 +147,7 @@ class Gazetteer:
 
 
 def _latin(name: str) -> str:
-    """Xi'an and "Guangdong Sheng" as the table spells them. Chinese only loses its spaces."""
+    """Normalises Xi'an or "Guangdong Sheng" to the table's spelling. Chinese only loses its spaces."""
     return re.sub(r"[\W_]+", "", _LATIN_ENDING.sub("", name))
 
 
@@ -156,6 +156,6 @@ def _one_off(one: str, other: str) -> bool:
 
 
 def _starts_word(text: str, at: int) -> bool:
-    """There is no 上海 in 加上海外, and no 山东 in 泰山东麓."""
+    """Whether a word starts at `at`, so that 加上海外 does not match 上海."""
     start = max(at - _CONTEXT, 0)
     return at - start in accumulate(map(len, segmenter().cut(text[start : at + _CONTEXT])), initial=0)

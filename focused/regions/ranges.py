@@ -1,4 +1,4 @@
-"""Reads a text file of IP ranges, each with or without the words that say where it is."""
+"""Reads a text file of IP ranges, with or without place names."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from focused.errors import InputError
 
-_IPV4 = 0xFFFF << 32  # IPv4 is numbered as its mapped form, which keeps both families in one order
+_IPV4 = 0xFFFF << 32  # IPv4 is numbered as IPv4-mapped IPv6, so both sort together
 
 _ADDRESS = r"\d{1,3}(?:\.\d{1,3}){3}|[0-9a-f]{0,4}(?::[0-9a-f]{0,4}){2,7}(?:(?:\.\d{1,3}){3})?"
 _GAP = r"[\s\"',;|~–—至到-]+"
@@ -34,11 +34,11 @@ _SHOWN = 60
 class Row(NamedTuple):
     first: int
     last: int
-    cells: tuple[str, ...]  # those that hold words
+    cells: tuple[str, ...]  # only those with letters
 
 
 def number(address: str) -> int:
-    """Raises ValueError. Some lists pad with zeros, as in 001.002.003.004."""
+    """An IP address as an integer. Accepts padding, as in 001.002.003.004. Raises ValueError."""
     if ":" in address:
         return int(ip_address(address))
     return _IPV4 + int.from_bytes(bytes(map(int, address.split("."))))

@@ -23,19 +23,19 @@ ANSWER_SECONDS = 60.0  # Playwright has no time-out of its own for most calls.
 
 PROGRAMS = (
     *("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "msedge"),
-    # Where the installers of macOS and Windows put them, off PATH.
+    # The macOS and Windows installers put browsers here, outside PATH.
     "/Applications/Chromium.app/Contents/MacOS/Chromium",
     "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
     r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 )
-# Whatever is not intercepted, such as a WebSocket or a preconnect, meets a proxy whose name cannot resolve.
+# Traffic that is not intercepted, such as WebSockets, goes to a proxy that cannot be resolved.
 _NO_NETWORK = (
     "--proxy-server=http://nowhere.invalid",
     "--proxy-bypass-list=<-loopback>",
     "--host-resolver-rules=MAP * ~NOTFOUND",
     "--webrtc-ip-handling-policy=disable_non_proxied_udp",
-    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",  # the same, to the headless shell
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",  # for the headless shell
     "--disable-quic",
     "--disable-background-networking",
     "--no-pings",
@@ -64,7 +64,7 @@ def find_browser(setting: str | None) -> str:
 
 
 class Browser:
-    """It is driven through pipes, so it ends with this process, even after a kill."""
+    """A Chromium that is controlled through pipes, so it exits with this process even after a kill."""
 
     def __init__(self, program: str) -> None:
         self.program, self.starts = program, 0
@@ -105,7 +105,7 @@ class Browser:
             return self._chromium
 
     async def close(self) -> None:
-        """The driver closes its browser as it stops, and kills one that hangs."""
+        """Stops Playwright's driver, which closes the browser or kills it if it hangs."""
         playwright, self._playwright, self._chromium = self._playwright, None, None
         if playwright:
             with suppress(Exception):
@@ -123,7 +123,8 @@ class Browser:
         return await self._playwright.chromium.launch(
             executable_path=self.program,
             args=[*_NO_NETWORK, *_LEAN],
-            chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),  # It refuses to, as root.
+            # Chromium's sandbox does not work as root.
+            chromium_sandbox=not (hasattr(os, "geteuid") and os.geteuid() == 0),
             handle_sigint=False,  # Ctrl-C lets the pages in flight finish.
             handle_sigterm=False,
         )

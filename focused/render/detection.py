@@ -7,7 +7,7 @@ import re
 from focused.records import Page, Via
 
 FEW_WORDS = 80  # characters: room for a site's name and "loading"
-_APOLOGY = 300  # and for "this site does not work without JavaScript"
+_APOLOGY = 300  # room for "this site does not work without JavaScript"
 _PLACEHOLDERS = 2
 
 _SCRIPT = re.compile(rb"<script[\s>]", re.IGNORECASE)
@@ -16,7 +16,7 @@ _EXCUSE = re.compile(r"javascript|加载中|正在加载|載入中|loading", re.
 
 
 def needs_rendering(page: Page, markup: bytes) -> bool:
-    """An entry page that only redirects is none: its target is known without a browser."""
+    """Whether the page needs a browser. One that only redirects does not: its target is known."""
     if not _SCRIPT.search(markup) or any(link.via is Via.REDIRECT for link in page.links):
         return False
     words = page.text + page.listed

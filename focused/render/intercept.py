@@ -31,10 +31,10 @@ MAX_BYTES = 16 * 1024**2
 SCRIPT_LIFETIME = 600.0
 _SCRIPT_BYTES_KEPT = 32 * 1024**2
 _SCRIPTS_KEPT = 1000
-_AT_ONCE = 4  # The rest wait here, where they are dropped when their page is done.
+_AT_ONCE = 4  # Further requests wait here, so they can be dropped when their page is done.
 _REFUSALS_LOGGED = 50
 
-# The crawler says who it is and what it can unpack, and keeps the cookies.
+# The crawler sets these headers itself, so the browser's values are dropped.
 _OWN_HEADERS = (
     "user-agent",
     "sec-ch-",
@@ -47,7 +47,7 @@ _OWN_HEADERS = (
 
 
 class Scripts:
-    """The scripts fetched last. Most pages of a site share theirs."""
+    """A cache of recent script files, since the pages of a site share most of them."""
 
     def __init__(self) -> None:
         self._kept: OrderedDict[str, tuple[Reply, float]] = OrderedDict()
@@ -81,7 +81,7 @@ class Downloads:
         self._logged: set[tuple[str, str]] = set()
 
     async def get(self, request: Request, is_script: bool) -> Reply | Exception:
-        """Tabs that want one script share its download, which outlives any of them."""
+        """Tabs that request the same script share one download, which continues if a tab closes."""
         name = request.url if is_script else request
         if name not in self._running:
             self._running[name] = task = asyncio.create_task(self._download(request, is_script))
@@ -114,17 +114,17 @@ class Downloads:
 
 
 class Interceptor:
-    """The requests of one page."""
+    """Makes the requests of one rendered page."""
 
     def __init__(self, downloads: Downloads, page: Request) -> None:
         self._downloads, self._crawler, self._page = downloads, downloads.crawler, page
         self._host = urls.host(page.url)
         self._turns = asyncio.Semaphore(_AT_ONCE)
         self._served: set[str] = set()  # the cookies that came from servers, as name=value
-        self.trouble: DownloadFailedError | None = None  # a request that failed in a way that may pass
+        self.trouble: DownloadFailedError | None = None  # the last temporary failure
 
     def cookies(self) -> list[Any]:
-        """Those of the crawler's that the page's scripts may read, such as a token against forgery."""
+        """The crawler's cookies that the page's scripts may read, such as a CSRF token."""
         jar = stock_cookies(self._crawler, self._page)
         shown = [cookie for cookie in self._page.meta.get(JAR, jar) if _is_shown(cookie, self._host)]
         self._served.update(f"{cookie.name}={cookie.value}" for cookie in shown)
@@ -182,8 +182,8 @@ class Interceptor:
         meta = {key: self._page.meta[key] for key in inherited if key in self._page.meta}
         return meta | {
             "dont_retry": True,
-            "depth": 0,  # A part of a page is no step further, and need not match FOCUSED_ALLOW.
-            FOREIGN: not is_same_site,  # One site's script may not act in another's login.
+            "depth": 0,  # A page's resources add no depth, and need not match FOCUSED_ALLOW.
+            FOREIGN: not is_same_site,  # A script must not use another site's login.
             "dont_merge_cookies": not is_same_site,
             "download_maxsize": min(
                 self._crawler.settings.getint("DOWNLOAD_MAXSIZE") or MAX_BYTES, MAX_BYTES
@@ -196,7 +196,7 @@ class Interceptor:
 
 
 async def _turn(host: Host) -> None:
-    """Keep to what the host's 429s have asked for. The downloader's slot keeps its ordinary delay."""
+    """Waits out the extra delay that the host's 429s caused. The download slot adds the usual one."""
     while not host.asked_wait(now := monotonic()):
         if not host.throttle:
             return
@@ -213,5 +213,5 @@ def _is_shown(cookie: Cookie, host: str) -> bool:
     hidden = any(
         map(cookie.has_nonstandard_attr, ("HttpOnly", "httponly", "HTTPOnly", "Httponly", "HTTPONLY"))
     )
-    is_text = f"{cookie.name}{cookie.value}".isprintable()  # The browser would change other bytes.
+    is_text = f"{cookie.name}{cookie.value}".isprintable()  # Chromium would corrupt other bytes.
     return covers and is_text and not hidden and bool(cookie.value) and not cookie.is_expired()

@@ -1,4 +1,4 @@
-"""Turns a response into the response that its scripts make of it."""
+"""Renders a response in the browser, and returns the resulting HTML as a new response."""
 
 from __future__ import annotations
 
@@ -35,7 +35,7 @@ _PHONE = {
 }
 # A page keeps its encoding, since its scripts and the queries of its links are in it too.
 _LABELS = {"gb18030": "gb18030", "cp950": "big5", "cp932": "shift_jis", "cp949": "euc-kr", "cp1252": "latin1"}
-# An unchanged script-only page says nothing about its content, so a recrawl may not ask by these.
+# The fetched HTML can stay the same while its content changes, so recrawls must not be conditional.
 _STALE_HEADERS = ("ETag", "Last-Modified", "Content-Length")
 
 
@@ -49,7 +49,7 @@ class Renderer:
     async def render(
         self, request: Request, response: Response
     ) -> tuple[Response, DownloadFailedError | None]:
-        """The rendered page, and any request of it that failed for now. Raises DownloadFailedError."""
+        """The rendered page, and any temporary failure of its requests. Raises DownloadFailedError."""
         markup, encoding = decode(response.body, body_of(response).content_type)
         encoding = encoding if encoding in _LABELS else "utf-8"
         content_type = f"text/html; charset={_LABELS.get(encoding, encoding)}".encode()
@@ -70,22 +70,23 @@ class Renderer:
             return response, None
         self._crawler.stats.inc_value("focused/render/pages")
         rendered = _rendered(response, markup, encoding, content_type)
-        logins = self._crawler.get_downloader_middleware(Logins)  # A script may have written a secret out.
+        # A script may have put a secret in the page.
+        logins = self._crawler.get_downloader_middleware(Logins)
         return logins.masked(request, rendered) if logins else rendered, interceptor.trouble
 
     async def close(self) -> None:
         await self._browser.close()
 
     def _give_up(self, cause: str) -> None:
-        """A browser that has never started would use up the tries of every page."""
+        """Stops the crawl, since a browser that cannot start would use up every page's retries."""
         if job := job_of(self._crawler):
             job.run.stop("no_browser", cause)
 
     async def _run(self, request: Request, document: Reply, interceptor: Interceptor) -> str:
         async with self._browser.context(**self._profile(request)) as context:
-            if not is_running(self._crawler):  # It waited for a tab, and the user should not.
+            if not is_running(self._crawler):  # The crawl stopped while this page waited for a tab.
                 raise DownloadFailedError("the crawl stopped before the page was rendered")
-            with suppress(TimeoutError):  # The tab will meet the same fault, and report it.
+            with suppress(TimeoutError):  # The tab will hit the same error, and report it.
                 async with asyncio.timeout(ANSWER_SECONDS):
                     for cookie in interceptor.cookies():
                         with suppress(Exception):  # The browser is stricter about cookies than the crawler.

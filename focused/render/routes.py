@@ -1,4 +1,4 @@
-"""Links to the views of an application, whose addresses differ only after `#`."""
+"""Finds links to a single-page application's routes, whose URLs differ only after `#`."""
 
 from __future__ import annotations
 

@@ -23,9 +23,9 @@ from focused.render.detection import FEW_WORDS
 if TYPE_CHECKING:
     from playwright.async_api import BrowserContext, CDPSession, Page
 
-MAX_SECONDS = 120.0  # for one page, with the waits that politeness puts between its requests
+MAX_SECONDS = 120.0  # for one page, including the delays between its requests
 MAX_REQUESTS = 100
-MAX_REPEATS = 3  # of one request, so that a page which polls comes to rest
+MAX_REPEATS = 3  # of the same request, so that a page which polls still settles
 
 _LOOK_INTERVAL = 0.1
 _QUIET_LOOKS = 5
@@ -35,7 +35,7 @@ _MAX_CHARACTERS = 8_000_000
 
 _FETCHED_KINDS = frozenset({"Document", "Script", "XHR", "Fetch", "Preflight"})
 _FETCHED_METHODS = frozenset({"GET", "HEAD", "POST", "OPTIONS"})
-_NO_CONTENT = Reply(204)  # which leaves a window as it is
+_NO_CONTENT = Reply(204)  # A 204 cancels a navigation, and leaves the page in place.
 # Bundlers give up on a view whose style sheet fails to load.
 _NO_STYLE = Reply(200, ((b"Content-Type", b"text/css"), (b"Access-Control-Allow-Origin", b"*")))
 _FRAMING = frozenset({b"content-length", b"content-encoding", b"transfer-encoding"})
@@ -76,7 +76,7 @@ class ScriptsHung(Exception):
 
 class Tab:
     def __init__(self, url: str, document: Reply, fetch: Fetch, patience: float) -> None:
-        """`fetch` answers None for a request that failed or was refused. `patience` is for each reading."""
+        """`fetch` returns None for a failed or refused request. `patience` limits each evaluation."""
         self._url, self._fetch, self._patience = url, fetch, patience
         self._document: Reply | None = document
         self._frame = self._target = ""
@@ -113,7 +113,7 @@ class Tab:
         return page
 
     async def _settle(self, page: Page) -> None:
-        """Looks are counted rather than timed, so that a busy machine does not cut a page short."""
+        """Waits until the page stops changing. It counts polls, not time, in case the machine is busy."""
         deadline, before, quiet, idle = monotonic() + MAX_SECONDS, None, 0, 0
         while monotonic() < deadline and idle < _MAX_IDLE_LOOKS:
             await asyncio.sleep(_LOOK_INTERVAL)
@@ -169,7 +169,7 @@ class Tab:
             if document := self._document:
                 self._document = None
                 return document
-            # Frames and new addresses are links, for the frontier to decide on. No form is submitted.
+            # Frames and navigations become links for the frontier. No form is submitted.
             if not in_window or ask.method != "GET":
                 return _NO_CONTENT
             if urls.key(ask.url) != urls.key(self._url.partition("#")[0]):
@@ -198,7 +198,7 @@ def _fulfilment(reply: Reply) -> dict[str, Any]:
     fields = [name + b": " + value for name, value in reply.headers if name.lower() not in _FRAMING]
     return {
         "responseCode": reply.status,
-        "responsePhrase": "-",  # Without one, a status that the browser does not know is an error.
+        "responsePhrase": "-",  # Without a phrase, Chromium rejects unknown statuses.
         "binaryResponseHeaders": b64encode(b"\0".join(fields)).decode(),
         "body": b64encode(reply.body).decode(),
     }

@@ -1,4 +1,4 @@
-"""What is new, changed and gone in a job, as commands, feeds and digests tell it."""
+"""Describes a job's new, changed and gone pages for commands, feeds and digests."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ _EDITS_SHOWN, _EDIT_LENGTH = 4, 80
 
 def read_when(written: str | date) -> float:
     """Seconds since 1970, for an age, a date or a time. Without a zone, they are local."""
-    from focused.search.filters import read_day  # Its package loads the search engine.
+    from focused.search.filters import read_day  # Imported late, since its package loads the search engine.
 
     spelled = str(written).strip()
     with suppress(ValueError):
@@ -41,12 +41,12 @@ def read_when(written: str | date) -> float:
 
 
 def window(store: Store, since: float | None) -> tuple[int, float]:
-    """The number and the time after which changes count. Without a time, those of the last run do."""
+    """The change number and time after which to report. Without `since`, the last run's changes."""
     return (before_last_run(store), 0.0) if since is None else (0, since)
 
 
 def changes(store: Store, since: str | date | None = None) -> Iterator[dict[str, Any]]:
-    """Those of the last run, or all since an age, a date or a time. The oldest comes first."""
+    """The last run's changes, or all since an age, a date or a time, the oldest first."""
     return map(described, store.changes.after(*window(store, None if since is None else read_when(since))))
 
 
@@ -76,7 +76,7 @@ def differences_of(store: Store, change: Change) -> list[tuple[str, str]] | None
 
 
 def text_of(page: Page) -> str:
-    """Everything by which a page counts as changed."""
+    """All the content that is compared to detect a change."""
     parts = (page.title, page.text.removeprefix(f"{page.title}\n"), page.listed, page.field_text.strip())
     return "\n".join(filter(None, parts))
 

@@ -1,4 +1,4 @@
-"""Sends a job's changes to the addresses of FOCUSED_NOTIFY, and remembers how far each has got."""
+"""Sends digests to the FOCUSED_NOTIFY URLs, and tracks which changes each has received."""
 
 from __future__ import annotations
 
@@ -28,11 +28,11 @@ class Recipient(Protocol):
     address: str
 
     def send(self, digest: Digest) -> str | None:
-        """Returns what went wrong, in words that give no secret away."""
+        """Returns an error message without secrets, if sending failed."""
 
 
 def begin_digests(store: Store) -> None:
-    """What happened before a job was first given an address is not sent."""
+    """Sets the starting point, so that changes from before FOCUSED_NOTIFY was set are not sent."""
     if not store.notes.read(_NOTE):
         store.notes.write(_NOTE, {"": store.changes.last_id()})
 

@@ -1,4 +1,4 @@
-"""Says what became of an address, and why."""
+"""Explains why a URL was kept, dropped or not fetched."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ class Explanation:
 
 
 def find(store: Store, address: str) -> Entry | None:
-    """The link that a person means, who may leave out the scheme or type the other one."""
+    """Finds a link by a typed URL, whose scheme may be missing or wrong."""
     rest = address.strip().partition("://")[2] or address.strip()
     spellings = (address, f"https://{rest}", f"http://{rest}")
     resolved = (urls.resolve(each, encoding=encoding) for encoding in ("utf-8", "gbk") for each in spellings)
@@ -66,7 +66,7 @@ def explain(store: Store, entry: Entry) -> Explanation:
         and mark is None
         and (stored.verdict.relevance < threshold) != (stored.outcome == OFF_TOPIC)
     ):
-        threshold = None  # It was judged by another.
+        threshold = None  # The page was judged by an earlier threshold.
     chain, depth = path_to(store, entry)
     return Explanation(
         url=entry.url,
@@ -87,7 +87,10 @@ def explain(store: Store, entry: Entry) -> Explanation:
 
 
 def priority_reasons(strategy: Strategy, entry: Entry) -> list[tuple[str, float]]:
-    """They add up to the stored priority. A strategy explains by what it knows now, which may be more."""
+    """The parts of a link's stored priority, which add up to it.
+
+    A strategy explains by what it knows now, which may have changed since it ranked the link.
+    """
     if entry.evidence == FIXED:
         return [("set by a spider middleware", entry.priority)]
     reasons = strategy.explain(entry.queued, entry.mention)

@@ -84,7 +84,7 @@ def _seeds(folder: JobFolder, statistics: Statistics) -> list[Seed]:
     seeds = []
     for start in starts:
         status, rule = last_tries.get(start.key, (0, start.rule))
-        if not status and start.key in targets:  # It had no scheme, and https gave way to http.
+        if not status and start.key in targets:  # The seed had no scheme, and fell back to http.
             status, rule = last_tries.get(targets[start.key], (0, rule))
         code = status or (code_of(rule) if rule else 0)
         seeds.append(Seed(start.url, code, start.detail if start.rule == REDIRECT else ""))

@@ -22,7 +22,7 @@ from focused.store import Store
 
 def seeds(figures: Figures) -> Iterator[str]:
     yield "[code] [status] [seed] [redirect]"
-    for seed in sorted(figures.seeds, key=lambda seed: seed.code > 0):  # the trouble first
+    for seed in sorted(figures.seeds, key=lambda seed: seed.code > 0):  # failed seeds first
         status = "CRAWLED" if seed.code > 0 else "NOTCRAWLED"
         yield f"{seed.code} {status} {address(seed.url)} {address(seed.redirect)}".rstrip()
 
@@ -79,7 +79,7 @@ def draw_reports(folder: JobFolder, store: Store) -> dict[str, str]:
 
 
 def write_reports(folder: JobFolder, texts: Mapping[str, str]) -> Path:
-    """Returns the folder that they are in. After an OSError, each is whole, but may be an older one."""
+    """Returns the reports' folder. After an OSError each report is complete, but may be outdated."""
     place = folder.path / "reports"
     place.mkdir(exist_ok=True)
     draft = place / f".{os.getpid()}.new"  # The job and the command may both be writing.

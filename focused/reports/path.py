@@ -43,7 +43,7 @@ def path_to(store: Store, last: Entry) -> tuple[list[Hop], int]:
 
 
 def _step_to(store: Store, entry: Entry) -> _Step:
-    """A link remembers the page with its best anchor, and another page may have given it its depth."""
+    """The step that gave a link its depth, which may not be from the page with its best anchor."""
     if entry.moved_from is not None:
         own = _Step(store.links.get(entry.moved_from), Via.REDIRECT)
     else:

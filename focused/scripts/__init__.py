@@ -1,1 +1,6 @@
-"""Reaches what a page lists by script, by running its own small scripts without a browser."""
+"""Finds the links and text that a page writes with JavaScript, by running it without a browser.
+
+`needs` checks cheaply whether a page hides something, such as a pager without URLs. `filling` then runs its
+scripts in `engine`, fetching script files and data through `downloads`. `completion` merges the result into
+the page, and works out the request for the list's next page, called a `Turn`.
+"""

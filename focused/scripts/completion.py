@@ -1,4 +1,4 @@
-"""Completes a page with what its scripts hold back, and finds the way to the next page of its list."""
+"""Adds a page's script-written content to it, and finds the next page of its list."""
 
 from __future__ import annotations
 
@@ -17,7 +17,7 @@ from focused.scripts.tools import Findings, Tools, Turn, credited, read_markup, 
 from focused.text.decode import decode
 from focused.text.duplicates import digest
 
-_NEXT_ANCHOR = "下一页"  # as the lists that have links call it, which is what the ranking has learned
+_NEXT_ANCHOR = "下一页"  # the usual anchor of a next-page link, which the ranking has learned
 _RECORDS = re.compile(r"<script[^<>]{0,200}xml[^<>]{0,200}>(.*?)(?:</script>|\Z)", re.DOTALL | re.IGNORECASE)
 
 
@@ -60,7 +60,7 @@ async def complete_page(
 async def complete_data(
     tools: Tools, body: Body, plain: Page, turn: Turn | None, shown_by: str, may_be_article: bool
 ) -> Findings | None:
-    """For a reply that may be a list as JSON or XML. `shown_by` is the markup of `turn.page`, or ""."""
+    """Reads a response that may be a JSON or XML list. `shown_by` is the markup of `turn.page`, or ""."""
     text = decode(body.data, body.content_type)[0]
     value = data.parse(text)
     if value is None and turn is None:
@@ -85,7 +85,7 @@ async def complete_data(
 
 
 def trouble_by_signs(signs: Signs) -> Trouble | None:
-    """For a page whose scripts were not run."""
+    """Why the list may be incomplete, for a page whose scripts were not run."""
     if Need.PAGER in signs.needs:
         return Trouble.PAGER
     if Need.ROWS in signs.needs:
@@ -95,7 +95,7 @@ def trouble_by_signs(signs: Signs) -> Trouble | None:
 
 
 def _with_records(markup: str) -> tuple[str, data.Listed]:
-    """Puts the records of each XML script in its place. Returns the longest list too."""
+    """Replaces each XML script element with its records. Also returns the longest list."""
     stores = [data.Listed()]
 
     def unpacked(script: re.Match[str]) -> str:
@@ -140,7 +140,7 @@ def _after_run(
 
 
 def _after_requests(findings: Findings, filling: Filling, filled: Filled, now: int) -> Findings:
-    """For a list whose pages are data: the request that its pager makes, or else what the data says."""
+    """Finds the next page of a list loaded as data: from the pager's request, or else from the data."""
 
     def address(href: str) -> str:
         return sources.without_noise(filling.resolve(href, filled.outcome) or "", now)
@@ -169,12 +169,12 @@ def _after_requests(findings: Findings, filling: Filling, filled: Filled, now: i
 
 
 def _after_data(findings: Findings, listed: data.Listed, turn: Turn, url: str) -> Findings:
-    """`listed` is page `turn.number` of its list, and came from `url` unless it stood in the page."""
+    """Finds the page after `listed`, which is page `turn.number`. `url` is "" for inline data."""
     size = turn.size or listed.size
     pages = paging.pages_of(listed, size) or turn.pages
     findings = replace(findings, pages=pages)
     following = listed.next and urls.resolve(listed.next, url or turn.page, findings.page.encoding or "utf-8")
-    if pages is None:  # A pager that has led here leads on, until a page is short or repeats.
+    if pages is None:  # Without a page count, go on until a page is short or repeats.
         has_more = listed.has_more if listed.has_more is not None else turn.number > 1 and listed.size >= size
     else:
         has_more = turn.number < pages and listed.has_more is not False
@@ -220,5 +220,5 @@ def _trouble(findings: Findings, filling: Filling, filled: Filled, signs: Signs)
 
 
 def _has_rows(outcome: Outcome) -> bool:
-    """Whether several controls have labels as long as only titles are."""
+    """Whether several controls have labels long enough to be titles."""
     return sum(len(each.label) >= 2 * labels.SHORTEST_TITLE for each in outcome.controls) > 1

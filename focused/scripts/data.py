@@ -45,7 +45,7 @@ _MORE_KEY = re.compile(r"has_?(?:next|more)(?:_?page)?", re.IGNORECASE)
 _HREF = re.compile(r"""href\s*=\s*["']?([^"'\s>]+)""", re.IGNORECASE)
 _COUNT_IN_MARKUP = re.compile(r"""\bcount=["']?(\d{1,8})""")
 _MOMENT = re.compile(r"[12](?:0\d\d[-/.年]\d|\d{7})")
-# The first is trusted more. "ct" is WeChat's.
+# In order of trust. "ct" is WeChat's variable.
 _DATES_IN_CODE = tuple(
     re.compile(rf"""\b(?:{names})\\?["']?\s*[:=]\s*\\?["']?(\d[^"'\\,;\n]{{7,24}})""", re.IGNORECASE)
     for names in (r"pub(?:lish(?:ed)?)?_?(?:time|date|at)|release_?(?:time|date)", r"create_?time|ct")
@@ -54,7 +54,7 @@ _DATES_IN_CODE = tuple(
 
 @dataclass
 class Listed:
-    """What a reply or a page's state says of a list."""
+    """The rows and paging details of a list, from a response or a page's variables."""
 
     rows: list[str] = field(default_factory=list)  # as markup
     unaddressed: int = 0  # entries that have a title but no address
@@ -74,7 +74,7 @@ class Listed:
 
 
 def parse(text: str) -> Any:
-    """JSON, also in a call or an assignment, or XML, as lists and dicts. None if it is neither."""
+    """Parses JSON, JSONP, an assignment of JSON, or XML into lists and dicts. None for anything else."""
     text = text.lstrip("\ufeff \t\r\n")
     try:
         if text.startswith("<"):
@@ -168,7 +168,7 @@ def _address(fields: list[tuple[str, Any]]) -> str | None:
 
 
 def _title(fields: list[tuple[str, Any]]) -> str | None:
-    """By its key, or in a row whose keys say nothing, the first words in Chinese."""
+    """A row's title: by its key, or else the first Chinese text in a row that has a URL."""
     texts = [(name, _TAG.sub("", value)) for name, value in _texts(fields) if not _ANCHOR.search(value)]
     texts = [(name, value) for name, value in texts if 0 < len(value) <= 200 and not _is_address(value)]
     if named := [(len(name), value) for name, value in texts if _TITLE_KEY.search(name)]:
@@ -194,7 +194,7 @@ def _day(value: str | int) -> str | None:
 
 
 def date_in_code(code: str) -> str | None:
-    """An article's date from a script's variables. Several dates are those of other pages."""
+    """An article's date from a script's variables. None if there are several, as in a list."""
     for pattern in _DATES_IN_CODE if _MOMENT.search(code) else ():
         if days := {day for value in pattern.findall(code) if (day := _day(value))}:
             return days.pop() if len(days) == 1 else None
@@ -202,7 +202,7 @@ def date_in_code(code: str) -> str | None:
 
 
 def find_article(values: Iterable[Any], title: str = "") -> str | None:
-    """The longest text that is no entry of a list, as a page with the nearest title and date."""
+    """HTML for the longest text that is not a list entry, with the nearest title and date."""
     texts = (each for value in values for each in _articles(value, "", title, None, 0))
     found = max(texts, key=lambda each: each[0], default=None)
     if found is None:

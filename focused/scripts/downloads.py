@@ -1,4 +1,4 @@
-"""Fetches the scripts and data that pages ask for: under every limit, once for each site, and on record."""
+"""Fetches and caches the script files and data that pages request, subject to the crawl's limits."""
 
 from __future__ import annotations
 
@@ -36,7 +36,7 @@ _CHARACTERS_KEPT = 16_000_000
 _PARTS_KEPT = 20_000
 _MOST_REDIRECTS = 3
 _MOST_TRIES = 3
-_MOST_IN_VAIN = 3  # fetches from one host or of one shape, if none has been of use
+_MOST_IN_VAIN = 3  # useless fetches from one host or URL shape before it is given up
 _LONGEST_WAIT = 120.0  # for a host that is not the page's
 
 
@@ -44,7 +44,7 @@ _LONGEST_WAIT = 120.0  # for a host that is not the page's
 class Part:
     text: str | None = None
     cause: str = ""  # why there is no text: a rule or a fault, and the address
-    fault: Fault | None = None  # which may pass, so that the page is worth another try
+    fault: Fault | None = None  # a temporary failure, so the page is worth retrying
     tries: int = 0
     time: float = 0.0
 
@@ -62,7 +62,7 @@ class Downloads:
         return url in self._parts and self._parts[url].text is not None
 
     async def get(self, url: str, is_script: bool, page: Entry, since: float) -> Part:
-        """A copy from before `since` is too old. Pages that want one address share its download."""
+        """Refetches a copy cached before `since`. Concurrent requests for a URL share one download."""
         part = self._parts.get(url)
         if part and part.time >= since and not (part.fault and part.tries < _MOST_TRIES):
             self._parts.move_to_end(url)
@@ -75,7 +75,7 @@ class Downloads:
         return await asyncio.shield(self._running[url])
 
     def judge(self, fetched: list[str], were_of_use: bool) -> None:
-        """An address that differs on every page would otherwise cost a fetch for each."""
+        """Records whether the fetches helped, so that useless per-page URLs stop being fetched."""
         for shape in set(map(urls.shape, fetched)):
             self._count(shape, were_of_use)
 
@@ -119,7 +119,7 @@ class Downloads:
 
     async def _download(self, url: str, is_script: bool, page: Entry) -> Reply | Part:
         job, host = self._job, urls.host(url)
-        # A part is no step further than its page, and need not match what is allowed or followed.
+        # A page's resources add no depth, and need not match FOCUSED_ALLOW or `follow`.
         if refusal := job.admission.refusal(url, 0, "") or job.quotas.refusal(host):
             job.record_part(page, url, refusal)
             return Part(cause=f"{refusal.rule} {url}")
@@ -128,7 +128,7 @@ class Downloads:
         if not await self._wait_turn(host):
             return Part(cause=f"timeout {url}")
         request, clock = self._request(url, is_script, page), job.frontier.clock
-        job.quotas.count(host, 0, clock())  # now, so that no link takes its place in the budget
+        job.quotas.count(host, 0, clock())  # Count it first, to reserve its place in the budget.
         try:
             response = await subrequest(self._crawler, OWNER, request)
         except Exception as error:
@@ -146,7 +146,7 @@ class Downloads:
         return reply
 
     async def _wait_turn(self, name: str) -> bool:
-        """The downloader keeps the delay between requests. Only the frontier knows of hours and rests."""
+        """Waits for the host's crawl hours and back-off, which the downloader does not know about."""
         frontier = self._job.frontier
         host = frontier.hosts[name]
         wait = max(host.wait(frontier.clock())[0], host.delay if host.rests else 0.0)
@@ -166,7 +166,7 @@ class Downloads:
             headers["Referer"] = page.url
         meta = {
             "depth": 0,
-            FOREIGN: is_foreign,  # One site's script may not act in another's login.
+            FOREIGN: is_foreign,  # A script must not use another site's login.
             "dont_merge_cookies": is_foreign,
             "download_maxsize": min(self._job.scrapy.download_maxsize or most, most),
             "autothrottle_dont_adjust_delay": self._job.options.sites.policy(host).delay is not None,

@@ -42,10 +42,10 @@ class Task:
     markup: str
     now: int  # milliseconds since the epoch
     number: int = 1  # of this page in its list
-    answers: dict[str, str] = field(default_factory=dict)  # by address, as the page spells it
+    answers: dict[str, str] = field(default_factory=dict)  # response bodies, by URL as the page wrote it
     inert: tuple[str, ...] = ()  # the globals of libraries that were not loaded
     wants_state: bool = False
-    skipped: tuple[str, ...] = ()  # the code of scripts that have passed a limit
+    skipped: tuple[str, ...] = ()  # the code of scripts that exceeded a limit
 
 
 class Effect(NamedTuple):
@@ -58,12 +58,12 @@ class Effect(NamedTuple):
 
 
 class Control(NamedTuple):
-    """An element without an address, and what a click on it did."""
+    """An element without a URL, and the effects of clicking it."""
 
     number: int  # the element has the attribute data-control-NUMBER
     label: str
     tag: str
-    place: str  # the ids and classes of it and around it
+    place: str  # the ids and classes of the element and its surroundings
     effects: tuple[Effect, ...]
 
 
@@ -86,10 +86,10 @@ class Outcome:
 
 
 class Engine:
-    """For `Sandbox`, which runs it in another process."""
+    """Runs tasks. `Sandbox` calls it in a child process."""
 
     def read(self, task: Task) -> Outcome:
-        """Raises Unreadable. A script that passes a limit is left out, with all that it has done."""
+        """If a script exceeds a limit, the page is run again without it. Raises Unreadable."""
         tree = LexborHTMLParser(task.markup)
         stated = tree.css_first("base[href]")
         base = (stated and urls.resolve(stated.attributes["href"] or "", task.url)) or task.url
@@ -116,7 +116,7 @@ class _Run:
         self._order = self._context.eval(_stand_in())(task)
 
     def visit(self) -> str | None:
-        """Returns the code of a script that has passed a limit, after which this run is of no use."""
+        """Runs the scripts. Returns the code of one that exceeded a limit, which invalidates this run."""
         while (
             time.process_time() < self._deadline and self._overruns < _MOST_OVERRUNS and self._own("advance")
         ):
@@ -146,7 +146,7 @@ class _Run:
         return json.loads(_SURROGATE.sub("\ufffd", self._own("report") or "{}"))
 
     def _own(self, *order: str) -> Any:
-        """The stand-in's own code, which has room to finish however much the page has used."""
+        """Calls the stand-in's own code, with extra time and memory in case the page used them up."""
         self._context.set_time_limit(_OWN_SECONDS)
         self._context.set_memory_limit(2 * MEMORY)
         try:
@@ -170,7 +170,7 @@ def _wording() -> dict[str, Any]:
 
 
 def _outcome(report: dict[str, Any], base: str, skipped: tuple[str, ...], seconds: float) -> Outcome:
-    """The page's scripts can tamper with the report, so every value is made the type that it should be."""
+    """Converts every value to its expected type, since page scripts can tamper with the report."""
     if not 0 < len(markup := _text(report.get("markup", ""))) <= _MOST_MARKUP:
         raise Unreadable("timeout", "the scripts pass the limits of time or memory")
     controls = (

@@ -1,4 +1,4 @@
-"""Runs a page's scripts until its needs are met, fetching as little as it can for them."""
+"""Runs a page's scripts until its `Need`s are met, fetching as few files as possible."""
 
 from __future__ import annotations
 
@@ -18,9 +18,9 @@ from focused.scripts.tools import Tools, read_markup, with_links
 MOST_FILES = 5  # for one page
 MOST_DATA = 8
 _MOST_RUNS = 16
-_MOST_SECONDS = 4.0  # of the engine's, after which no further run begins
+_MOST_SECONDS = 4.0  # of engine time, after which no further run starts
 _MOST_INERT = 6
-_KEPT_SHARE = 0.8  # of its words; a page that keeps fewer was spoilt by what the stand-in lacks
+_KEPT_SHARE = 0.8  # of the text; if less survives the run, the scripts broke the page
 
 _MARK = re.compile(r"<(\w+) data-control-(\d+)")
 _JSON_SCRIPT = re.compile(
@@ -64,7 +64,7 @@ class Filling:
         return urls.resolve(href, outcome.base, self._plain.encoding or "utf-8") if is_address else None
 
     def turning(self, outcome: Outcome) -> list[Control]:
-        """The controls that say that they lead to the next page."""
+        """The controls whose label marks them as the next page."""
         following = self._task.number + 1
         return [
             control
@@ -73,12 +73,12 @@ class Filling:
         ]
 
     def next_link(self, filled: Filled) -> Link | None:
-        """An address that merely stands in a handler is none, if a click turns out to send a request."""
+        """The next page's link, unless clicking the pager sends a request instead of navigating."""
         kinds = {each.kind for control in self.turning(filled.outcome) for each in control.effects}
         return None if kinds and "go" not in kinds else needs.next_link(filled.page, self._task.number)
 
     async def _supply(self, filled: Filled) -> bool:
-        """Add to the task the cheapest thing that may help. Returns whether there was any."""
+        """Adds the cheapest missing data, script or library stub to the task. Returns whether it did."""
         outcome, unmet, task = filled.outcome, filled.unmet, self._task
         if Need.CONTENT in self._signs.needs:
             requests = [each for each in self._unasked(outcome, "get") if sources.is_data(each[1])]
@@ -96,7 +96,8 @@ class Filling:
             self._task = replace(task, inert=task.inert + missing)
             return True
         if Need.CONTENT in unmet and len(filled.page.listed) >= needs.FEW_WORDS:
-            filled.unmet = unmet = unmet & ~Need.CONTENT  # It has a list, and the rest may be decoration.
+            # The page already has a list, so fetch no more for its content.
+            filled.unmet = unmet = unmet & ~Need.CONTENT
         if unmet & ~Need.MENU or (unmet and len(filled.page.links) < needs.FEW_LINKS):
             for script in own if self._lacks_code(filled) else ():
                 if await self._fetch([script], "script", MOST_FILES):
@@ -117,7 +118,7 @@ class Filling:
                 url = sources.without_noise(url, self._task.now)
                 if (text := await self._tools.fetch(url, kind == "script")) is not None:
                     answers[effect.target] = text
-        if answers:  # A script may define what was taken for a library's.
+        if answers:  # A new script may define a global that was assumed to be a library's.
             inert = () if kind == "script" else self._task.inert
             self._task = replace(self._task, answers=self._task.answers | answers, inert=inert)
         return bool(answers)
@@ -131,7 +132,7 @@ class Filling:
         return any(need in unmet and name.search(sources.file_name(url)) for need, name in _NAMED.items())
 
     def _lacks_code(self, filled: Filled) -> bool:
-        """Whether the need is plain enough to fetch files whose names say nothing."""
+        """Whether the need is clear enough to fetch script files whose names give no hint."""
         outcome, unmet = filled.outcome, filled.unmet
         clicked = (each for control in self.turning(outcome) for each in control.effects)
         if any(each.kind == "post" for each in (*outcome.effects, *clicked)):
@@ -161,7 +162,7 @@ class Filling:
         return filled
 
     def _address(self, control: Control, outcome: Outcome) -> str | None:
-        """Where a click leads. An entry that opens nothing may ask for its article as data."""
+        """The URL that a click leads to. For a list entry, that may be a request for its article's data."""
         for kind in ("go", "file", "get") if _is_entry(control) else ("go",):
             for effect in control.effects:
                 url = self.resolve(effect.target, outcome) if effect.kind == kind else None
@@ -170,7 +171,7 @@ class Filling:
         return None
 
     def _loose_links(self, outcome: Outcome, page: Page) -> list[Link]:
-        """What the page opens by itself, and the choices of a drop-down."""
+        """Links that the page opens without a click, and those of drop-down options."""
         moves = Via.REDIRECT if needs.is_empty(page) and len(page.links) < needs.FEW_LINKS else Via.SCRIPT
         links = [
             Link(url, via=moves if each.kind == "go" else Via.SCRIPT)
@@ -181,7 +182,7 @@ class Filling:
         return links + [Link(url, each.label, via=Via.SCRIPT) for each, url in chosen if url]
 
     async def _read_data(self, filled: Filled) -> None:
-        """Data that the scripts did not draw, or drew in part, is read by the names of its fields."""
+        """Reads by its field names any data that the scripts did not fully render."""
         outcome, plain, answers = filled.outcome, self._plain, self._task.answers
         loaded = {each: answers[each] for each in answers if each not in self._asked["script"]}
         values = {href: data.parse(text) or text for href, text in loaded.items()}
@@ -198,7 +199,7 @@ class Filling:
         for listed in (*filled.lists.values(), data.find_list(state)):
             if listed.rows:
                 other = await read_markup(self._tools, listed.markup, plain, outcome.base)
-                # The scripts know better how an address is made of a field.
+                # If the scripts built different URLs from this data, trust theirs.
                 if not self._has_entries(filled.page) or any(link.url in drawn for link in other.links):
                     filled.page = with_links(filled.page, other)
 
@@ -231,7 +232,7 @@ def _is_entry(control: Control) -> bool:
 
 
 def _addressed(markup: str, addresses: dict[int, str]) -> str:
-    """Gives each control its address, in an attribute that the HTML reader takes for one."""
+    """Writes each control's URL into an attribute that the HTML reader treats as a link."""
 
     def addressed(mark: re.Match[str]) -> str:
         url, name = addresses.get(int(mark[2][:9])), "href" if mark[1] == "a" else "data-href"

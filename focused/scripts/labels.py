@@ -1,4 +1,4 @@
-"""What the controls of a pager say. The stand-in for the page uses these patterns too."""
+"""Patterns for the labels of a pager's controls. The JavaScript stand-in uses them too."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ PAGER = re.compile(
     rf"{NEXT.pattern}|{NUMBER.pattern}|^{_ARROWS}(?:{_OTHER_WORDS}|\.\.\.|…|[<>«»‹›]){_ARROWS}$",
     re.IGNORECASE,
 )
-# A control that acts, and may do so by a mere GET. A title that begins with such a word is longer.
+# Controls with side effects, even by GET. The length limits exclude titles that start with such a word.
 UNSAFE = re.compile(
     r"^.{0,3}(?:删除|刪除|退出|注销|登出|投票|点赞|收藏|打印|关闭|提交|订阅|取消|撤[销回]|设为|分享).{0,3}$"
     r"|^(?:delete|remove|log ?out|sign ?out|vote|like|print|close|submit|(?:un)?subscribe|cancel)\b.{0,12}$",
@@ -29,7 +29,7 @@ UNSAFE = re.compile(
 )
 
 _REACH = 1200  # characters of markup on each side of a pager's words
-_TAG = re.compile(r"<[^<>]*(?:>|$)|^[^<>]*>")  # also one that is cut at either end
+_TAG = re.compile(r"<[^<>]*(?:>|$)|^[^<>]*>")  # also matches a tag cut off at either end
 _COUNT = re.compile(r"(?:共|总|總)[计有]?\s*(\d{1,5})\s*[页頁]|总页数\s*[:：]?\s*(\d{1,5})")
 _FRACTION = re.compile(r"(?<![\d/.-])(\d{1,5})\s*[页頁]?\s*/\s*(\d{1,5})(?![\d/])")
 _PAGER_WORDS = tuple(map(re.compile, pager.ANY_IN_MARKUP))

@@ -1,4 +1,4 @@
-"""The address of the next page of data, from the page number in the addresses that a list has asked for."""
+"""Works out the URL of a list's next page of data, from the URLs of the earlier pages."""
 
 from __future__ import annotations
 
@@ -19,12 +19,12 @@ _NUMBERED_FILE = re.compile(
 
 
 def pages_of(listed: Listed, size: int) -> int | None:
-    """`size` is the number of entries on a full page."""
+    """The list's number of pages. `size` is the number of entries on a full page."""
     return listed.pages or (-(-listed.records // size) if listed.records and size else None)
 
 
 def following(url: str, previous: str, number: int, size: int) -> str | None:
-    """`url` is page `number` of its list, and `previous` the page before it, if any."""
+    """The URL after `url`, which is page `number`. `previous` is the URL before it, if any."""
     if previous and _skeleton(previous) == _skeleton(url) and previous != url:
         before = iter(_DIGITS.findall(previous))
         return _DIGITS.sub(lambda found: _step(found, next(before)[1]), url)
@@ -36,7 +36,7 @@ def following(url: str, previous: str, number: int, size: int) -> str | None:
 
 
 def place_of(url: str) -> str:
-    """Equal for the pages of one list, of which the first often has no number."""
+    """A key shared by all pages of a list, including a first page without a number."""
     return re.sub(r"[_-]?[0-9]+", "", url.partition("?")[0])
 
 

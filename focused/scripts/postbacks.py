@@ -18,7 +18,7 @@ _NOT_PAGING = re.compile(r"calendar|wizard|rating|vote|survey|^(?:Select|Delete|
 
 
 def next_postback(controls: Sequence[Control], number: int) -> Effect | None:
-    """The postback that turns from page `number` to the next, if a control is beyond doubt a pager's."""
+    """The postback for the page after `number`, if a control is clearly part of a pager."""
     posting = [
         (control, effect)
         for control in controls
@@ -45,7 +45,7 @@ def next_postback(controls: Sequence[Control], number: int) -> Effect | None:
 
 
 def submission(body: Body, effect: Effect, number: int) -> tuple[str, Submission] | None:
-    """The address that stands for page `number`, and the request that fetches it."""
+    """The synthetic URL that represents page `number`, and the POST that fetches it."""
     for form in read_forms(body):
         is_own = form.action and urls.host(form.action) == urls.host(body.url)
         if is_own and any(each.name in ("__VIEWSTATE", "__EVENTTARGET") for each in form.controls):

@@ -1,4 +1,4 @@
-"""Reads a job's responses with their scripts, and ties that to the crawl's engine, reader and downloader."""
+"""Connects the reading of scripted pages to the crawl's sandbox, HTML reader and downloader."""
 
 from __future__ import annotations
 
@@ -27,7 +27,7 @@ from focused.store.links import Entry
 
 logger = logging.getLogger(__name__)
 
-_SECONDS = 30  # on the clock, for a run that the engine's own limits fail to end
+_SECONDS = 30  # wall-clock time, in case the engine's own limits fail to end a run
 _MEGABYTES = 512
 _MENUS_KEPT = 10_000
 _DATA_START = re.compile(rb"\s*(?:\xef\xbb\xbf)?\s*(?:[\[{]|[\w$.]{1,80}\(\s*[\[{]|<\?xml|<datastore)")
@@ -36,14 +36,14 @@ _DATA_TYPES = ("text/html", "text/plain", "application/json")
 
 @dataclass
 class Scripted:
-    """The tools for one page, and what became of it."""
+    """Implements `Tools` for one page, and collects the result."""
 
     reader: ScriptReader
     entry: Entry
     findings: Findings | None = None
     fetched: list[str] = field(default_factory=list)
     has_data: bool = False
-    cause: str = ""  # why a part was not had
+    cause: str = ""  # why a script file or data could not be fetched
     fault: Fault | None = None
 
     async def read(self, body: Body) -> Page:
@@ -53,7 +53,7 @@ class Scripted:
         return await self.reader.run(task)
 
     async def fetch(self, url: str, is_script: bool) -> str | None:
-        if self.fault:  # The site may have asked for a rest.
+        if self.fault:  # The site may be rate-limiting, so fetch no more.
             return None
         visit = self.reader.job.store.visits.get(self.entry.key) if self.entry.visited else None
         part = await self.reader.downloads.get(url, is_script, self.entry, visit.checked if visit else 0.0)
@@ -96,7 +96,7 @@ class ScriptReader:
         return outcome
 
     async def complete(self, entry: Entry, body: Body, page: Page, turn: Turn | None) -> Scripted | None:
-        """None for a page that shows no need, as most do."""
+        """Returns None for a page that does not need its scripts run, which is most pages."""
         scripted = Scripted(self, entry)
         is_data = bool(turn and not turn.form) or (
             _DATA_START.match(body.data) and b"<html" not in body.data[:600]
@@ -153,10 +153,10 @@ class ScriptReader:
             return signs
         read_at, site = self._menus.get(signs.files), self.job.options.sites.policy(entry.host)
         if read_at and entry.depth >= read_at[0] and entry.tunnel >= read_at[1] and not entry.visited:
-            wanted &= ~Need.MENU  # Its links are known by as good a path.
+            wanted &= ~Need.MENU  # This menu was already read by a path at least as short.
         mode = self.job.options.render_mode(entry.host)
         if mode == "always" or (mode == "auto" and (needs.is_empty(page) or urls.route(entry.url))):
-            wanted &= ~(Need.CONTENT | Need.MENU)  # The browser does that, but it clicks nothing.
+            wanted &= ~(Need.CONTENT | Need.MENU)  # Rendering fills these in, but does not click.
         if site.next:
             wanted &= ~Need.PAGER
         return replace(signs, needs=wanted)

@@ -1,4 +1,4 @@
-"""Which of the files and data that a page asks for are the site's own, and worth a fetch."""
+"""Decides which script files and data requests are the site's own, and worth fetching."""
 
 from __future__ import annotations
 
@@ -40,14 +40,14 @@ def is_own_script(url: str, host: str) -> bool:
 
 
 def is_own_path(path: str) -> bool:
-    """Whether a script is no library, counter or advert, as far as its name says."""
+    """Whether a script's name suggests that it is not a library, counter or advert."""
     path = path.partition("?")[0]
     is_named = any(each.search(file_name(path)) for each in (PAGER_FILE, MENU_FILE, LIST_FILE))
     return (is_named or "min.js" not in path) and not (_LIBRARY.search(path) or _counts_or_advertises(path))
 
 
 def is_data(url: str) -> bool:
-    """Whether a request may be for content. In its query, only the name of an action can speak against it."""
+    """Whether a request may be for content. Of its query, only an action's name is checked."""
     path, _, query = _path(url).partition("?")
     actions = re.findall(r"(?:^|&)(?:act(?:ion)?|a|op|do|method|cmd)=([^&]*)", query)
     return (
@@ -56,12 +56,12 @@ def is_data(url: str) -> bool:
 
 
 def is_finished(href: str) -> bool:
-    """Not put together from a value that the stand-in lacks."""
+    """Whether the URL is free of `undefined` and the like, left by values that the stand-in lacks."""
     return not _UNFINISHED.search(href)
 
 
 def without_noise(url: str, now: int) -> str:
-    """Without the time or the random number that a script adds against caches."""
+    """The URL without cache-busting timestamps and random numbers."""
     place, _, query = url.partition("?")
     noise = re.compile(rf"(?:[^=]*=)?(?:{now}|0\.[0-9]{{8,}})")
     kept = [pair for pair in query.split("&") if pair and not noise.fullmatch(pair)]
@@ -73,7 +73,7 @@ def file_name(url: str) -> str:
 
 
 def _counts_or_advertises(path: str) -> bool:
-    # A column may be called anything, such as /tongji/ or /gg/, so only the last name in the path counts.
+    # A site's section may be called /tongji/ or /gg/, so only the last path segment counts.
     return bool(_COUNTER_OR_ADVERT.search(_PAGE_COUNT.sub("", _last_name(path)).replace("_", " ")))
 
 

@@ -1,4 +1,4 @@
-"""What reading a scripted page needs from outside, and what it gives back."""
+"""The interface that reading a scripted page depends on, and the records that it returns."""
 
 from __future__ import annotations
 
@@ -19,34 +19,34 @@ class Tools(Protocol):
         """Raises Unreadable."""
 
     async def fetch(self, url: str, is_script: bool) -> str | None:
-        """The text at an address that the page asks for, if it may be fetched and is there."""
+        """The text of a URL that the page requests, or None if it is refused or missing."""
 
     def is_at_hand(self, url: str) -> bool: ...
 
 
 @dataclass(frozen=True)
 class Turn:
-    """What is needed to fetch and read a list's later page, besides its address."""
+    """A page turn: what is needed, besides its URL, to fetch and read a list's later page."""
 
     number: int
     page: str  # the address of the page that shows the list
     pages: int | None = None
-    digest: str = ""  # of the page before, since some lists give their last page for ever
+    digest: str = ""  # of the previous page, since some lists repeat their last page for ever
     # For a postback.
     action: str = ""
     form: str = ""
     # For data.
     previous: str = ""  # the address of the data before
     size: int = 0  # entries on a full page
-    is_named: bool = False  # the data before gave this address, so its last page will give none
-    replaces: str = ""  # the request of `page` that this data is to answer, as the page spells it
-    now: int = 0  # the time that the page was told, which may be part of that request
+    is_named: bool = False  # the previous page named this URL, so the last page will name none
+    replaces: str = ""  # the request of `page` that this data answers, as the page wrote it
+    now: int = 0  # the clock value given to the page, which may be part of that request
 
 
 @dataclass(frozen=True)
 class Findings:
     page: Page
-    pages: int | None = None  # that its list says it has
+    pages: int | None = None  # the page count that its list states
     number: int | None = None
     next: str | None = None
     turn: Turn | None = None  # for `next`, unless that is an ordinary link
@@ -55,7 +55,7 @@ class Findings:
 
 
 async def read_markup(tools: Tools, markup: str, like: Page, base: str = "") -> Page:
-    """In the page's own encoding, which the queries of its links are in too."""
+    """Parses markup in the original page's encoding, which its links' queries depend on."""
     encoding = {"gb18030": "gb18030", "cp950": "big5"}.get(like.encoding or "", "utf-8")
     markup = f'<html><base href="{escape(base)}">{markup}' if base else markup
     data = markup.encode(encoding, "xmlcharrefreplace")

@@ -1,4 +1,4 @@
-"""Keeps in the job what the later pages of lists need, so that they outlast a kill as their links do."""
+"""Stores each `Turn` in the job, so that a list's later pages can be fetched after a restart."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from focused.store import Store
 
 
 def turn_for(store: Store, url: str) -> Turn | None:
-    """Only an address that was noted here is ever posted, whatever a page may link to."""
+    """The turn stored for a URL. No other URL is posted to, whatever a page links to."""
     noted = _read(store, "turn", url)
     return Turn(**json.loads(noted)) if noted else None
 
@@ -23,7 +23,7 @@ def note_turn(store: Store, url: str, turn: Turn) -> None:
 
 
 def markup_of(store: Store, url: str) -> str:
-    """Of the page that draws a list's data. Its first line is the page's encoding."""
+    """The stored markup of the page that renders a list's data. Its first line is the encoding."""
     return _read(store, "markup", url)
 
 

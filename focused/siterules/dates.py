@@ -1,6 +1,6 @@
-"""Dates and times in a field's text.
+"""Parses dates and times in a field's text.
 
-The user has said that a date stands here, so more is believed than `dates` believes of a whole page:
+The user has said that the field is a date, so this accepts more than `extract.dates` does for a whole page:
 any year, a month or year alone, a timestamp, and 3天前.
 """
 

@@ -42,13 +42,13 @@ def _values(field: Field, source: Source) -> Iterator[Any]:
 def _as_text(field: Field, found: Found) -> str:
     if field.type in ("html", "url"):
         return html_of(found) if field.type == "html" else address_of(found)
-    if isinstance(found, float):  # XPath has no other numbers, and 1e-07 would be read as 1
+    if isinstance(found, float):  # XPath numbers are floats. Avoid 1e-07, which would be read as 1.
         return (
             f"{found:.15f}".rstrip("0").rstrip(".") if "e" in repr(found) else repr(found).removesuffix(".0")
         )
     text = text_of(found)
     if field.type == "boolean" and not text and not isinstance(found, str):
-        return "true"  # an element that says it by being there, such as an icon
+        return "true"  # an element without text, such as an icon, is true by being present
     return without_markup(text) if field.json and isinstance(found, str) else text
 
 

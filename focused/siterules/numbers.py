@@ -14,7 +14,7 @@ _LONGEST = 40  # characters; a longer run of digits is a code, and no quantity
 
 _UNIT, _NUMERAL = f"[{''.join(_UNITS)}]", f"[{''.join(map(chr, DIGITS))}]"
 _FIGURES = r"(?:[0-9]{1,3}(?:,[0-9]{3})+(?![0-9])|[0-9]+)(?:\.[0-9]+)?"
-# A hyphen after a letter or digit joins, as in COVID-19 and 3-5.
+# A hyphen after a letter or digit is not a minus, as in COVID-19 and 3-5.
 _SIGN = r"(?P<sign>(?<![0-9A-Za-z-])[-−]|[负負]|零下)?"
 _IN_FIGURES = re.compile(
     rf"{_SIGN}(?P<number>(?:(?<![\w.])\.[0-9]+|{_FIGURES})"
@@ -23,7 +23,7 @@ _IN_FIGURES = re.compile(
 _IN_WORDS = re.compile(
     rf"{_SIGN}(?P<number>(?:{_NUMERAL}|[十拾])(?:{_NUMERAL}|{_UNIT}|[点點](?={_NUMERAL})|[多余](?={_UNIT}))*)"
 )
-_IDIOMS = re.compile("一[共般律起直些]|[统唯]一|十分")  # numerals that count nothing
+_IDIOMS = re.compile("一[共般律起直些]|[统唯]一|十分")  # idioms that contain a numeral
 _PIECE = re.compile(rf"[0-9.]+|{_UNIT}")
 
 

@@ -49,7 +49,7 @@ def with_findings(page: Page, body: Body, rules: Rules) -> Page:
 
 
 def _read_json(body: Body) -> Page | None:
-    """By content: servers label JSON as HTML, as text or as a script."""
+    """Detects JSON by its content, since servers label it as HTML, text or script."""
     if sniff.binary_kind(body.data) or sniff.head(body.data).lstrip().startswith("<"):
         return None
     limits.check(len(body.data), limits.MAX_TEXT_BYTES, "bytes of text")

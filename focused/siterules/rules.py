@@ -20,7 +20,8 @@ PAGE_NUMBER = "page"  # the group of a `next` pattern that is counted up
 
 Patterns = tuple[re.Pattern[str], ...]
 
-_CHOSEN_HOPS = ("L", "X")  # Redirects, frames and sitemaps only carry on what was chosen before.
+# Only links and script links must match `follow`, not redirects, frames or sitemaps.
+_CHOSEN_HOPS = ("L", "X")
 
 
 @dataclass(frozen=True)
@@ -51,7 +52,7 @@ class Rules:
         return tuple(name for name, field in self.fields.items() if field.required)
 
     def link_refusal(self, url: str, hops: str = "L") -> Refusal | None:
-        """Why the address is not fetched. A seed, which has no hops, always is."""
+        """Why the rules refuse a URL, if they do. A seed, which has no hops, is never refused."""
         if hops and (pattern := matching(self.skip, url)):
             return Refusal(RULE, f"matches {pattern} in skip")
         is_closed = self.follow or (self.detail and (self.list or self.next))
@@ -66,7 +67,7 @@ class Rules:
         return bool(matching(self.list + self.next, url)) and not matching(self.detail, url)
 
     def may_be_item(self, url: str) -> bool:
-        """Whether the address lets its page be kept, and so whether fields are read there."""
+        """Whether the rules allow a page at this URL to be kept. Fields are extracted only if so."""
         if matching(self.keep, url):
             return True
         return bool(matching(self.detail, url)) if self.detail else not self.is_list(url)
@@ -84,7 +85,7 @@ def matching(patterns: Patterns, url: str) -> str | None:
 
 
 def says_what_is_wanted(table: Any) -> bool:
-    """Whether a site's table, as written and not yet checked, can stand for a topic."""
+    """Whether an unvalidated site table selects pages by itself, so that no guide words are needed."""
     if not isinstance(table, dict):
         return False
     fields = table["fields"].values() if isinstance(table.get("fields"), dict) else ()

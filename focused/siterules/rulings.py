@@ -17,7 +17,7 @@ class Ruling(NamedTuple):
 
 
 def rule_on(page: Page, rules: Rules, alone: bool) -> Ruling | None:
-    """None leaves the page to the topic. `alone`: there is no topic but the rules."""
+    """The rules' decision, or None if the topic decides. `alone` means that there is no topic."""
     if pattern := matching(rules.keep, page.url):
         return Ruling(True, f"matches {pattern} in keep")
     if objection := _objection(page, rules):
@@ -30,7 +30,7 @@ def rule_on(page: Page, rules: Rules, alone: bool) -> Ruling | None:
 
 
 def keeping_keys(sites: Any) -> dict[str, dict[str, Any]]:
-    """Of the sites' tables as written, the keys that decide what is kept."""
+    """The raw site tables, reduced to the keys that decide which pages are kept."""
     return {
         domain: {key: value for key, value in table.items() if key in _KEEPING_KEYS}
         for domain, table in values.table(sites or {}).items()

@@ -172,7 +172,7 @@ def link_selectors(value: Any) -> tuple[LinkSelector, ...]:
 
 
 def region(value: Any) -> str:
-    """One selector for all those given. Regions are found in the tree that the main text comes from."""
+    """Joins and validates region selectors, using selectolax since it extracts the main text."""
     return ", ".join(values.many(lambda each: _region(_expression(each)), lambda one: [one])(value))
 
 

@@ -31,7 +31,7 @@ _JSON_TRIES = 8  # places where JSON might start, in a script that wraps it
 _JSON_START = re.compile(r"[{\[]")
 _REPLY_START = re.compile(r"\s*(?:/\*\*/\s*)?(?:(?:var\s+)?[\w$.]+\s*[(=]\s*)?(?=[{\[])")
 _MARKUP = re.compile(r"</[a-z][a-z0-9]*>|<(?:br|img|p)\b[^<>]*>", re.IGNORECASE)
-# libxml2 stops at these, where a browser reads on. A header that is a whole page of its own has them.
+# libxml2 stops parsing at these, but browsers do not. They occur when an included header is a whole page.
 _CUTS_SHORT = re.compile(r"\x00|</(?:html|body)\s*>", re.IGNORECASE)
 _DECODER = json.JSONDecoder(strict=False, parse_constant=lambda name: None)
 
@@ -71,7 +71,7 @@ class Source:
         tree = self._browser_tree if "tbody" in query else self._tree
         try:
             return [each.root for each in (tree.css(query) if selector.css else tree.xpath(query))]
-        except (ValueError, TypeError, re.error):  # a function given what it cannot take on this page
+        except (ValueError, TypeError, re.error):  # an XPath function got a bad argument on this page
             return []
 
     @cached_property
@@ -84,7 +84,7 @@ class Source:
 
     @cached_property
     def _browser_tree(self) -> parsel.Selector:
-        """A path copied from a browser has the `tbody` that browsers add and most sources leave out."""
+        """The tree as a browser builds it, with `tbody` added, for paths copied from developer tools."""
         if self.page.content_type != "text/html":
             return self._tree
         return _parsed(LexborHTMLParser(self.text).html or "")
@@ -161,7 +161,7 @@ def _search(path: str, document: Any) -> list[Found]:
 def member(path: str, document: Any) -> Any:
     try:
         return None if document is None else json_path(path).search(document)
-    except (JMESPathError, TypeError):  # this reply has another type where the path compares or calls
+    except (JMESPathError, TypeError):  # this response has the wrong type for a comparison or function
         return None
 
 
@@ -179,7 +179,7 @@ def _element_text(element: Any) -> str:
 
 
 def _pieces(root: Any) -> Iterator[str]:
-    """The text under `root`, with a NUL, which no parsed text holds, wherever a line ends."""
+    """Yields the text under `root`, marking line ends with NUL, which parsed text never contains."""
     walker = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
     for event, element in walker:
         yield "\0" if element.tag in _BREAKS else " " * (element.tag in _CELLS)

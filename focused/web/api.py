@@ -47,7 +47,7 @@ _LIMIT, _MOST, _FURTHEST = 20, 200, 10**6
 
 
 def answer(body: Any, status: int = HTTPStatus.OK) -> web.Response:
-    # A name from a bad request may hold half a surrogate pair; this spells it as JSON does.
+    # A bad request may contain a lone surrogate. backslashreplace writes it as a JSON escape.
     data = json.dumps(body, ensure_ascii=False).encode(errors="backslashreplace")
     return web.Response(body=data, status=status, content_type="application/json", charset="utf-8")
 
@@ -92,7 +92,7 @@ class Api:
         try:
             await self._launcher.start(folder, arguments, {})
         except Refused:
-            shutil.rmtree(folder.path, ignore_errors=True)  # It holds only the form, and its name is wanted.
+            shutil.rmtree(folder.path, ignore_errors=True)  # Free the name. Only the form's files are in it.
             raise
         self._library.add(folder)
         return answer({"name": self._library.name_of(folder)}, HTTPStatus.CREATED)
@@ -186,7 +186,7 @@ class Api:
         return self._library.job(request.match_info["job"])
 
     async def _ask(self, request: web.Request, question: Callable[[JobFolder, Store], T]) -> T:
-        """A store may be busy, and its connection belongs to one thread, so a worker opens and asks it."""
+        """Queries the store in a worker thread, since it may block and its connection is per thread."""
 
         def work() -> T:
             folder = self._folder(request)
@@ -203,7 +203,7 @@ def _paged(request: web.Request, others: Collection[str]) -> tuple[Fields, int, 
 
 
 async def _body(request: web.Request) -> dict[str, Any]:
-    # Another site's form can send any type but this one without the browser asking first.
+    # Prevents CSRF: a browser sends this type across origins only after a preflight request.
     if request.content_type != "application/json":
         raise Refused("send a JSON object, as application/json", HTTPStatus.UNSUPPORTED_MEDIA_TYPE)
     try:

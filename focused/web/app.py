@@ -24,8 +24,8 @@ from focused.web.launcher import Launcher
 from focused.web.library import Library
 
 _LARGEST_BODY = 4 * 1024**2  # some 50,000 seeds
-_LONGEST_LINE = 64 * 1024  # an address in a query is escaped a second time
-_LAST_ANSWERS = 2.0  # seconds that requests in hand get when the console ends
+_LONGEST_LINE = 64 * 1024  # a URL in a query is escaped twice
+_LAST_ANSWERS = 2.0  # seconds for open requests to finish at shutdown
 
 _TYPES = {"html": "text/html", "js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 _CHART_LIBRARY = ("chartkick", "django/static/chartkick/Chart.bundle.js")  # Chart.js, as Chartkick ships it
@@ -66,7 +66,7 @@ async def _add_headers(request: web.Request, response: web.StreamResponse) -> No
 
 
 async def serve(app: web.Application, host: str, port: int, ready: Callable[[int], None]) -> None:
-    """Calls `ready` with the port, which is of the system's choosing if `port` is 0."""
+    """Calls `ready` with the port, which the system chooses if `port` is 0."""
     runner = web.AppRunner(app, access_log=None, shutdown_timeout=_LAST_ANSWERS, max_line_size=_LONGEST_LINE)
     await runner.setup()
     ended = asyncio.Event()

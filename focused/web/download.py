@@ -32,7 +32,7 @@ _CELL_BYTES = 2 * 32_000
 
 
 class ConsoleSelection(Selection):
-    """The console lists marked pages too."""
+    """A selection that can also be the marked pages."""
 
     def _ranked(self, store: Store) -> Iterator[Stored]:
         if self.pages != MARKED:
@@ -74,7 +74,8 @@ async def send(
     pieces, loop = _pieces(folder, kind, selection), asyncio.get_running_loop()
     thread = ThreadPoolExecutor(1)  # The store's connection must stay in one thread from start to end.
     try:
-        piece = await loop.run_in_executor(thread, next, pieces, None)  # A failure can still be answered.
+        # Read the first piece before sending headers, so that a failure still gets an error status.
+        piece = await loop.run_in_executor(thread, next, pieces, None)
         with contextlib.suppress(ConnectionError):
             await response.prepare(request)
             while piece is not None:
@@ -87,7 +88,7 @@ async def send(
 
 
 class _Outgoing(io.BytesIO):
-    """Holds what has not been sent. Parquet and zip files note positions, so it counts what has."""
+    """A buffer of unsent bytes. `tell` includes the sent ones, since Parquet and zip record offsets."""
 
     sent = 0
 

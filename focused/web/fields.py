@@ -16,7 +16,7 @@ T = TypeVar("T")
 
 
 class Refused(Exception):
-    """A request that is not carried out, with the status and the words of the answer."""
+    """A rejected request, with the HTTP status and message for the response."""
 
     def __init__(self, cause: str, status: int = HTTPStatus.BAD_REQUEST, field: str | None = None) -> None:
         super().__init__(cause)
@@ -56,7 +56,7 @@ def _placed(error: InputError) -> str:
 def text(value: Any) -> str:
     if not isinstance(value, str):
         raise ValueError("expected text")
-    # JSON can spell half of a surrogate pair, which no file or database can hold.
+    # JSON can encode a lone surrogate, which no file or database can store.
     if any(char == "\0" or "\ud800" <= char <= "\udfff" for char in value):
         raise ValueError("expected text without NUL or broken characters")
     return value
@@ -88,7 +88,7 @@ def one_of(choices: Collection[str]) -> Callable[[Any], str]:
 
 
 def seeds(value: Any) -> tuple[Seed, ...]:
-    """Addresses, one a line. A crawl skips a file's bad lines, but a person at a form can mend them."""
+    """URLs, one a line. Unlike in a seeds file, a bad line is an error: the user can fix it at once."""
     found = parse_seeds("\n".join(text(value).splitlines()), "seeds")
     if found.problems:
         raise found.problems[0]

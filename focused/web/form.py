@@ -80,7 +80,7 @@ class NewJob:
 
 
 def fixed_fields(settings: Collection[str]) -> list[str]:
-    """The fields that could have no effect, since `-s` overrides a topic file."""
+    """The form fields that `scrapy serve -s` overrides, and that are therefore not accepted."""
     return [field for field, (setting, _) in LIMITS.items() if setting in settings]
 
 

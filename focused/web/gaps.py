@@ -1,4 +1,4 @@
-"""What a job has not reached, and would otherwise miss in silence."""
+"""What a job could not reach: incomplete lists, refused seeds and failing hosts."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Decides who may use the console, and tells browsers what its pages may do."""
+"""The console's access control and security headers."""
 
 from __future__ import annotations
 
@@ -45,7 +45,7 @@ def is_loopback(host: str) -> bool:
 
 class Guard:
     def __init__(self, host: str, token: str, names: Iterable[str] = ()) -> None:
-        """`names` are those by which users reach the console, such as that of a proxy in front of it."""
+        """`names` are further host names by which users reach the console, such as a proxy's."""
         self._token, self._names = token, {name.lower() for name in names}
         if not token and (self._names or not is_loopback(host)):
             raise InputError(
@@ -54,7 +54,7 @@ class Guard:
             )
         if token:
             self._names |= {host.lower(), socket.gethostname().lower()}
-        # Cookies go to every port of a host, so a browser is given this, and not the token itself.
+        # Cookies go to every port of a host, so browsers get this session id instead of the token.
         self._session = secrets.token_urlsafe(32)
 
     def check(self, request: web.Request) -> None:
@@ -62,7 +62,7 @@ class Guard:
         if not self._expects(authority):
             raise Refused("unexpected Host header; --allow-host adds a name", HTTPStatus.FORBIDDEN)
         if not request.path.startswith(API):
-            return  # The pages hold no data, and a link from anywhere may lead to them.
+            return  # Static files hold no data, so links from anywhere may open them.
         origin = request.headers.get("Origin", f"http://{authority}").lower()
         site = request.headers.get("Sec-Fetch-Site", "none")
         if origin not in (f"http://{authority}", f"https://{authority}") or site not in (
@@ -82,7 +82,7 @@ class Guard:
         )
 
     def _expects(self, authority: str) -> bool:
-        """A stranger's name can be pointed at this machine (DNS rebinding), but a bare address cannot."""
+        """Whether the Host header is allowed. Unknown names are refused to prevent DNS rebinding."""
         match = _AUTHORITY.fullmatch(authority)
         host = match[1] or match[2] if match else ""
         return is_loopback(host) or host in self._names or bool(self._token and _address(host))

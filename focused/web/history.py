@@ -1,4 +1,4 @@
-"""The course of a crawl, as a bounded number of points for charts."""
+"""A crawl's progress over time, as a bounded number of points for charts."""
 
 from __future__ import annotations
 
@@ -9,14 +9,14 @@ from typing import Any
 from focused.store import Store, views
 
 MOST_POINTS = 120
-LONGEST_GAP = 60  # seconds without an answer; the rest of a pause, or of the days between runs, is left out
+LONGEST_GAP = 60  # seconds; a longer pause, or the time between runs, counts as this
 
 _ROWS_AT_ONCE = 50_000
 
 
 @dataclass
 class Point:
-    time: int  # of its first answer; 0 if it has none
+    time: int  # of its first response; 0 if it has none
     fetched: int = 0
     kept: int = 0
     bytes: int = 0
@@ -29,7 +29,7 @@ class Point:
 
 
 class History:
-    """Remembers how far it has read a job's journal, so that a look costs only the rows since the last."""
+    """Reads a job's journal incrementally, so that each request costs only the new rows."""
 
     def __init__(self) -> None:
         self._reading = threading.Lock()

@@ -21,7 +21,7 @@ _OUTPUT = Path("logs", "process.log")
 _LONGEST_START = 120.0  # seconds; reading a large folder of samples takes a while
 _LOOK_EVERY = 0.05
 _TAIL = 4096
-# A second run would overwrite the first one's items, and a job's folder is the console's to give.
+# A restart would overwrite the last run's output files, and the console sets JOBDIR itself.
 _NOT_INHERITED = ("FEEDS", "JOBDIR", "LOG_FILE")
 _BLANKED = "***"
 
@@ -101,6 +101,6 @@ def _spawn(
 
 
 def _last_words(folder: JobFolder) -> str:
-    """A crawl that cannot start names the cause in its last line."""
+    """The last line of the process's output, which says why the crawl could not start."""
     lines = (folder.path / _OUTPUT).read_bytes()[-_TAIL:].decode(errors="replace").strip().splitlines()
     return lines[-1].removeprefix("error: ") if lines else ""

@@ -22,7 +22,8 @@ class Library:
                 raise InputError("there is no such folder; give a job, or a folder of jobs", written)
         self._singles = [path for path in given if _is_job(path)]
         self._roots = [path for path in given if path not in self._singles]
-        self.home = self._roots[0] if self._roots else Path(default).expanduser().resolve()  # of new jobs
+        # where new jobs go
+        self.home = self._roots[0] if self._roots else Path(default).expanduser().resolve()
         if not given:
             self._roots = [self.home]
         self._names: dict[Path, str] = {}
@@ -42,7 +43,7 @@ class Library:
         self._singles.append(folder.path)
 
     def name_of(self, folder: JobFolder) -> str:
-        """Its folder's name, with ~2, ~3 and so on for namesakes from other places."""
+        """The folder's name, with ~2, ~3 and so on if folders in different places share it."""
         with self._naming:
             if folder.path not in self._names:
                 taken, plain = set(self._names.values()), folder.path.name

@@ -67,7 +67,7 @@ def pages(store: Store, order: str, limit: int, offset: int) -> dict[str, Any]:
     counts = views.page_counts(store)
     dropped = {outcome: count for outcome, count in counts.items() if outcome != KEPT}
     if order == "uncertain":
-        # With a threshold of 0 or 1 no page is near to being judged otherwise.
+        # A threshold of 0 or 1 has no borderline pages, so use the middle of the scale.
         threshold = stored_threshold(store) or 0.0
         middle = threshold if 0 < threshold < 1 else _EVEN_ODDS
         keys = views.pages_near(store, middle, (KEPT, OFF_TOPIC), marks, offset + wanted)[offset:]

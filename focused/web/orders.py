@@ -1,4 +1,4 @@
-"""Checks an order, and leaves it for the job, which takes its value on trust."""
+"""Validates an order and stores it for the job, which does not validate it again."""
 
 from __future__ import annotations
 
@@ -69,7 +69,7 @@ def _value(kind: str, given: Fields, store: Store) -> Any:
 
 
 def _host(value: Any) -> str:
-    """The name as the frontier spells it, from a name or from a pasted address."""
+    """The normalised host name, from a name or a pasted URL."""
     written = fields.text(value).strip()
     if written.count(":") > 1 and not any(char in written for char in "[/"):
         written = f"[{written}]"
@@ -81,7 +81,7 @@ def _host(value: Any) -> str:
 
 
 def entry_at(store: Store, address: str) -> Entry | None:
-    """The link with exactly this address, as the API gives it, or else the one that a person means."""
+    """The link with exactly this URL, or else one that differs only in its scheme."""
     return store.links.get(urls.key(address)) or find(store, address)
 
 
@@ -107,8 +107,8 @@ def _as_given(store: Store, kind: str, value: Any) -> dict[str, Any]:
 
 
 def marks_given(store: Store) -> dict[int, dict[str, bool]]:
-    """Each mark by its page's key, the latest last, whether the job has learned from it or not yet."""
-    # Orders are read first: one that is obeyed between the two reads is then seen twice, and not missed.
+    """All marks by page key, the latest last, including those that are still pending."""
+    # Read pending orders first, so that one carried out between the two reads is seen twice, not missed.
     waiting = [value for _, kind, value in store.notes.pending_orders() if kind == "mark"]
     learned = {key: {"relevant": relevant, "pending": False} for key, relevant in marks(store).items()}
     for mark in waiting:

@@ -1,4 +1,4 @@
-"""A job in a line, for the list, and in full."""
+"""A job's summary for the list of jobs, and its details."""
 
 from __future__ import annotations
 

@@ -51,7 +51,7 @@ def _undated(jobs: Sequence[JobFolder], query: str, filters: dict[str, Any]) -> 
 
 
 def _opens(folder: JobFolder) -> bool:
-    """One broken job must not end a search of them all."""
+    """Whether the job's store opens. One broken job must not fail a search of all jobs."""
     try:
         folder.open_store().close()
     except InputError:

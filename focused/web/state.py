@@ -1,4 +1,4 @@
-"""What a job is doing now, from what it wrote down and from whether anybody holds it."""
+"""A job's current state, from its state file and whether a process holds its lock."""
 
 from __future__ import annotations
 
@@ -12,9 +12,9 @@ from focused.store import Store
 
 STARTING, PAUSED, KILLED, STOPPED = "starting", "paused", "killed", "stopped"
 
-_STOP_NOTE = "stop-ordered"  # the start of the run that was told to stop
+_STOP_NOTE = "stop-ordered"  # holds the start time of the run that was told to stop
 
-# Looking takes the job's lock for a moment, so two threads that looked at once would see each other.
+# Checking briefly takes the job's lock, so concurrent checks would mistake each other for a crawl.
 _looking = threading.Lock()
 
 
@@ -44,5 +44,5 @@ def now(folder: JobFolder, store: Store) -> Now:
 
 
 def note_stop(store: Store, folder: JobFolder) -> None:
-    """A crawl takes the order at once, and may then wait long for its open requests."""
+    """Records that the job is stopping, since it may wait a long time for its open requests."""
     store.notes.write(_STOP_NOTE, folder.state().get("started"))

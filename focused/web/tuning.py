@@ -22,13 +22,13 @@ from focused.web.fields import Fields, Refused
 _LISTED, _MOST_LISTED = 20, 200
 _LONGEST_ENDING = 20.0  # seconds; a crawl that has stopped still holds its job while it finishes the index
 
-# The job's own lock would make the second of two quick marks take the first for a crawl.
+# Serialises changes. Otherwise the second of two quick marks would find the job locked, as if running.
 _turns: dict[Path, threading.Lock] = defaultdict(threading.Lock)
 
 
 @contextmanager
 def at_rest(folder: JobFolder, store: Store) -> Iterator[Tuner | None]:
-    """Holds the job, or gives None if it is running."""
+    """Locks the job and yields a Tuner, or yields None if the job is running."""
     with _turns[folder.path], ExitStack() as stack:
         tuner, deadline = None, time.monotonic() + _LONGEST_ENDING
         while not tuner and time.monotonic() < deadline and not _is_alive(folder, store):
