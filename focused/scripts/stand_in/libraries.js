@@ -180,7 +180,7 @@ function Vue(options = {}) {
 }
 Object.assign(Vue, { createApp: Vue, use: nothing, component: nothing, filter: nothing, config: {} });
 
-// A pager plug-in, as far as its link to the next page. They differ mainly in the names of their options.
+// Imitates only the next-page link of pager plug-ins, which differ mainly in their options' names.
 function drawPager(place, options, announce) {
   const number = (pattern) => +Object.entries(options).find(([name]) => pattern.test(name))?.[1];
   const count = number(/^(count|total|total_?(count|data|records|rows|size|number)|records?_?count)$/i);

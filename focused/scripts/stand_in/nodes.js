@@ -75,7 +75,7 @@ class Element extends Node {
     const contains = (name) => now.includes(name);
     return { add, remove, contains, toggle: (name) => (contains(name) ? remove : add)(name) };
   }
-  // A script may show what was hidden. What it hides, such as all tabs but one, is still the page's.
+  // Scripts may unhide content but not hide it, so inactive tabs still count as part of the page.
   get style() {
     const show = (_, key, value) => {
       const old = this.getAttribute("style");

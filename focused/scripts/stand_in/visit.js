@@ -46,7 +46,7 @@ function labelOf(node) {
 
 const listens = (node) => node.onclick || (node.mentions("lick") && node.hasAttribute("onclick")) || node.listeners?.some(({ type, selector }) => type === "click" && !selector);
 
-// Whatever may be clicked, and leads nowhere by its markup.
+// Clickable elements that have no URL in their markup.
 function controls() {
   const all = descendants(document.body);
   const delegated = [document, document.body, ...all].flatMap((node) => node.listeners ?? []).filter(({ type, selector }) => type === "click" && selector);
@@ -71,7 +71,7 @@ function* tried(work) {
 const isFollowing = (label, number) => NEXT.test(label) || label.replace(/\D/g, "") === String(number + 1);
 const placeOf = (node) => [node, ...ancestors(node).slice(0, 4)].map((each) => `${each.id} ${each.className}`).join(" ");
 
-// Entries come first and the next page second, since any other control may change what those two do.
+// Click entries first and the next page second, since other controls may change what they do.
 function* tryControls(found) {
   const rank = ({ label }) => (!PAGER.test(label) ? (label.length >= task.shortestTitle ? 0 : 4) : NEXT.test(label) ? 1 : isFollowing(label, task.number) ? 2 : 3);
   let isTurned = false;

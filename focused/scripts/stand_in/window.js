@@ -1,4 +1,4 @@
-// The window and its document. Nothing here reaches outside: what a script would do is only noted.
+// The window and its document. Requests and navigations are only recorded, never made.
 
 const window = globalThis;
 const document = new Element("#document");
@@ -90,7 +90,7 @@ const location = new Proxy(Object.assign(new URL(task.url), { assign: go, replac
   },
 });
 
-// Only answers that the crawler has fetched are given. Any other request never ends.
+// Only responses that the crawler has fetched are delivered. Any other request stays pending.
 function answerTo(method, href, kind = "get") {
   href = String(href);
   const isGet = /^get$/i.test(method);

@@ -28,7 +28,7 @@ export function update(parent, ...children) {
   if (focused !== document.activeElement && focused?.isConnected) focused.focus({ preventScroll: true });
 }
 
-// A node with `data-key` stands for one thing, so a button never comes to act on another row.
+// Nodes with different `data-key`s are never reused for each other, so a button stays with its row.
 function isSame(old, wanted) {
   return old.nodeName === wanted.nodeName && old.dataset?.key === wanted.dataset?.key;
 }

@@ -9,7 +9,7 @@ export const count = (value) =>
 export const percent = (share) => `${Math.round(share * 100)}%`;
 export const signed = (value) => `${value < 0 ? "−" : "+"}${Math.abs(value).toFixed(2)}`;
 
-/** With two decimals, or as many as it takes to stay on its side of the threshold. */
+/** Two decimals, or more if rounding would cross the threshold. */
 export function score(value, threshold = 0) {
   let places = 2;
   while (places < 17 && Number(value.toFixed(places)) < threshold !== value < threshold) places++;

@@ -54,7 +54,7 @@ export function form(children, label, work, busyLabel = label, others = []) {
       .catch((error) => showError(element, error, general));
     Object.assign(button, { ariaDisabled: null, textContent: text });
   }
-  // The browser cannot show its own refusal of a field that is folded away.
+  // The browser cannot show a validation message on a field in a collapsed section.
   element.addEventListener("invalid", ({ target }) => unfold(target), true);
   return element;
 }

@@ -80,7 +80,7 @@ function show(view) {
 }
 
 function navigate() {
-  // Whoever moves between a job's tabs by keyboard stays on them.
+  // Keep the keyboard focus on the tabs when moving between them.
   const onTabs = document.activeElement?.closest(".tabs");
   // A search's fields come from its address, so that they agree with its results.
   left.set(entry, snapshot(main, ":is(input, textarea, select):not([role=search] *, [type=password])"));

@@ -23,7 +23,7 @@ export function snapshot(view, controls) {
   };
 }
 
-/** A view fills as its answers come, so each part is put back once it is there. */
+/** A view is drawn as its responses arrive, so each part is restored when it appears. */
 export function restore(view, { typed, open, scroll }, signal) {
   function type(name, value) {
     const control = view.querySelector(`[name="${name}"]`);

@@ -93,7 +93,7 @@ export function toast(text, undo) {
   toastTimer = setTimeout(() => box.replaceChildren(), undo ? UNDO_MILLISECONDS : TOAST_MILLISECONDS);
 }
 
-/** A button whose work may be refused, in which case it says why. A double tap counts once. */
+/** A button that shows the error if its action fails. A double tap counts once. */
 export function action(kind, text, work, attributes = {}) {
   async function onclick({ currentTarget: button, detail: taps }) {
     if (button.ariaDisabled === "true" || taps > 1 || busy.has(button)) return;
@@ -109,7 +109,7 @@ export function action(kind, text, work, attributes = {}) {
   return h(kind, { type: "button", onclick, ...attributes }, text);
 }
 
-/** Links of which one is current. Each of `options` is [address, text, whether it is]. */
+/** A row of links, one of them current. Each of `options` is [URL, text, is current]. */
 export function choices(options) {
   const link = ([href, text, current]) => h("a", { href, "aria-current": current && "true" }, text);
   return h("div.switch", options.map(link));

@@ -1,4 +1,4 @@
-// Stored pages in a list that holds still, and the buttons that mark them.
+// A list of stored pages that keeps its order while it is shown, and the buttons that mark them.
 
 import { get, jobPath } from "../api.js";
 import { h, update } from "../dom.js";
@@ -74,7 +74,7 @@ export function steadyEntries(live, query, { excerpt = "p.excerpt.clamped", none
     return rows.length ? h("ul.card.flush.entries", rows) : none();
   }
 
-  // A marked page may have left the answer, and a running job takes a moment to obey.
+  // A marked page may be missing from the response, and a running job applies marks with a delay.
   async function settle(url) {
     const waits = live.latest?.alive && live.latest.pending.some((each) => each.url === url);
     const { rule, mark } = await get(jobPath(live.name, "page"), { url });

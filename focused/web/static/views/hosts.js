@@ -26,7 +26,7 @@ export function hosts(live, values) {
     "aria-label": t("hosts.filter"),
     oninput,
   });
-  // The stretches on either side are read too, for the rows that have drifted into them.
+  // Also read the neighbouring pages of the list, since shown rows may have moved there.
   const start = () => Math.max(0, offset - LIMIT);
   const query = () => ({ q: box.value, limit: 3 * LIMIT, offset: start() });
   const refresh = live.follow(list, "hosts", query, render, SECONDS);

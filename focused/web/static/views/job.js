@@ -15,7 +15,7 @@ import { review } from "./review.js";
 import { steer } from "./steer.js";
 
 const TABS = new Map(Object.entries({ overview, pages, review, changes, hosts, frontier, steer }));
-// The views of one thing, and the tab that each lies under.
+// The detail views, and the tab that each belongs to.
 const DETAILS = new Map(Object.entries({ page: [page, pages], change: [change, changes] }));
 
 export function job({ path: [, name, tab], values, signal }) {
@@ -49,7 +49,8 @@ function tabs(name, current) {
   return h("nav.tabs", { "aria-label": t("job") }, [...TABS].map(link));
 }
 
-// No button takes the place of its opposite, and the last keeps the focus from one state to the next.
+// Pause and Resume have separate places, so a double click cannot undo itself.
+// The last button keeps the focus when the state changes.
 function controls(live, { state, alive, stopping, pending }) {
   const last = { "data-key": "last" };
   if (live.starting || state === "starting")
@@ -94,7 +95,7 @@ function ending({ state, reason }) {
 }
 
 function waiting({ pending, alive }, before) {
-  // A running job takes an order within moments, so only one that stays is worth a word.
+  // A running job carries out orders quickly, so only those that stay pending are shown.
   const stays = !alive || JSON.stringify(pending[0]) === JSON.stringify(before?.pending[0]);
   if (!pending.length || !stays) return null;
   const counts = new Map();

@@ -47,7 +47,7 @@ function downloads(job, pages) {
   return h("div.row.downloads", h("span.soft", t("download")), FORMATS.map(link));
 }
 
-/** One box for both questions: words are searched for, and an address is explained. */
+/** One box for both uses: it searches for words, and explains a URL. */
 function searchForm(job) {
   const box = h("input", {
     type: "search",

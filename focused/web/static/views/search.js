@@ -1,4 +1,4 @@
-// Searches one job or all of them. The question lives in the address, so it can be kept and shared.
+// Searches one job or all of them. The query is in the URL, so it can be bookmarked.
 
 import { get, query } from "../api.js";
 import { h, update } from "../dom.js";

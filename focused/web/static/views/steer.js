@@ -8,7 +8,7 @@ import { addSeeds, block, blockButton } from "../orders.js";
 import { badge, toast } from "../parts.js";
 import { trial } from "./trial.js";
 
-/** An order that waits is shown as the value to come. */
+/** If an order is pending, its value is shown instead of the current one. */
 const coming = (job, kind) => job.pending.findLast((each) => each.kind === kind)?.[kind] ?? job[kind];
 
 export function steer(live) {
@@ -64,7 +64,7 @@ function topic(live) {
   const edited = () => [words, threshold].filter((control) => control.value !== control.defaultValue);
   const change = () => Object.fromEntries(edited().map(({ name, value }) => [name, value]));
 
-  // A default value gives way to whatever is being typed.
+  // Setting only the default value leaves what the user is typing alone.
   live.watch((job) => {
     const weighted = Object.entries(coming(job, "words"));
     setDefault(
