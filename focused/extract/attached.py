@@ -64,7 +64,7 @@ def listing(page: Page, files: Collection[int] = ()) -> str:
     for link in page.links if is_notice(page) else ():
         if link.region is not content or link.via is media:
             continue
-        if _is_file(link) or (files and urls.key(link.url) in files):
+        if is_file(link.url, link.anchor, link.label) or (files and urls.key(link.url) in files):
             key = urls.key(link.url)
             # An icon or a button often leads to the same file as its name does.
             if key not in found or not title_of(found[key][1]):
@@ -74,12 +74,12 @@ def listing(page: Page, files: Collection[int] = ()) -> str:
     return "\n".join(map("\t".join, found.values()))
 
 
-def _is_file(link: Link) -> bool:
-    if _names_file(link.url):
+def is_file(url: str, anchor: str, label: str) -> bool:
+    if _names_file(url):
         return True
-    if "." not in link.anchor and "." not in link.label:
+    if "." not in anchor and "." not in label:
         return False
-    return any(_NAMED_FILE.search(_bare(each)) for each in (link.anchor, link.label))
+    return any(_NAMED_FILE.search(_bare(each)) for each in (anchor, label))
 
 
 @lru_cache(8192)

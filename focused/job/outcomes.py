@@ -6,6 +6,7 @@ import dataclasses
 
 from focused import urls
 from focused.config.options import Options
+from focused.extract.bare import is_only_headline
 from focused.extract.dates import date_beside
 from focused.records import LIST, Page, Refusal
 from focused.scope import mobile, since
@@ -76,11 +77,13 @@ def _copy_of(store: Store, original: int, how: str = "") -> Refusal:
 
 def unwanted(page: Page, options: Options) -> Refusal | None:
     """Why a page on the topic is no item all the same."""
-    if not options.wants(page.kind):
+    is_bare = options.wants(page.kind) and not options.wants(LIST) and is_only_headline(page)
+    if is_bare or not options.wants(page.kind):
         rules = options.sites.policy(urls.host(page.url))
         # A site's rules know its items better than a page's structure shows them.
         if not (matching(rules.keep + rules.detail, page.url) or rules.required):
-            return Refusal(KIND, f"it is on the topic, but {page.kind} is not in FOCUSED_KINDS")
+            kind = "it is only a headline, and list" if is_bare else page.kind
+            return Refusal(KIND, f"it is on the topic, but {kind} is not in FOCUSED_KINDS")
     return since.too_old(page, options.since)
 
 

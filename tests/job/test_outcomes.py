@@ -34,6 +34,12 @@ def test_lists_are_followed_as_on_the_topic_but_are_no_items(web, job):
     assert len(job.export()) == 3 and "/all" not in job.run.output.partition("Best pages:")[2]
 
 
+def test_an_article_that_is_only_a_headline_is_no_item(web, job):
+    bare = page("关于招生录取工作的通知", extra="<p>发布时间：2020-01-01")
+    job.crawl(web.serve({"/": off("/", ["/bare", "/full"]), "/bare": bare, "/full": on("full")}).url())
+    assert list(job.kept) == ["/full"] and job.fates()["/bare"] == ("done", "kind")
+
+
 def test_since_drops_old_pages_and_stops_paging_until_it_is_moved(web, job):
     lists = {
         "/": listing(["2001-01-01", "2024-03-01", "2024-02-01", "2024-01-01"], [2, 5]),  # one is pinned

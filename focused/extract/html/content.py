@@ -93,7 +93,16 @@ def _before_recommendations(outline: Outline, kinds: list[Kind], start: int, end
         n for n in range(start, end) if kinds[n] is Kind.TRAIL and _CLOSING.search(outline.lines[n].text)
     )
     closing = next(closings, None)
-    if closing is None or _prose(outline, kinds, start, closing) < _SLIGHT:
+    if closing is None:
+        return end
+    # The links to its neighbours end even an article that says next to nothing.
+    is_last = (
+        closing > start and "一篇" in outline.lines[closing].text and Kind.PROSE not in kinds[closing:end]
+    )
+    if (
+        not (is_last and Kind.BYLINE in kinds[start:closing])
+        and _prose(outline, kinds, start, closing) < _SLIGHT
+    ):
         return end
     return closing if kinds[closing:end].count(Kind.ENTRY) >= 2 else end
 

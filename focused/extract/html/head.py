@@ -14,6 +14,7 @@ from focused.records import Via
 
 _MAX_TITLE = 500
 _MAX_META = 1000
+_SHORT_SCRIPT, _MAX_LABEL = 400, 20
 _PROMPT_SECONDS = 10  # a later refresh is a session's timeout or a slide show, not a move
 
 _REFRESH = re.compile(r"\s*(\d{0,9})[\d.]*+\s*+[;,]?\s*+(?:url\s*=\s*)?[\"']?([^\"']*)", re.IGNORECASE)
@@ -32,6 +33,7 @@ class Head:
     links: list[tuple[str, str, Via]] = field(default_factory=list)  # address, anchor, and how found
     versions: list[str] = field(default_factory=list)  # its canonical and mobile addresses
     possible_moves: list[str] = field(default_factory=list)  # redirects, if the page has nothing else
+    written: list[tuple[str, str]] = field(default_factory=list)  # a label, and the script that fills it in
 
     @property
     def keywords(self) -> str:
@@ -112,6 +114,8 @@ def _script(head: Head, node: LexborNode) -> None:
         if date := _LINKED_DATE.search(code):
             head.meta.setdefault("datepublished", date[1])
         return
+    if len(code) < _SHORT_SCRIPT and "document.write" in code and (label := node.prev) and label.is_text_node:
+        head.written.append((squeeze(label.text_content or "")[-_MAX_LABEL:], code))
     for href, at_once in scripts.moves(code):
         if at_once:
             head.links.append((href, "", Via.REDIRECT))

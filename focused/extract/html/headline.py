@@ -35,6 +35,7 @@ _SITE = re.compile(
     r"(?:大学|学院|学校|研究生?[院所]|[医书]院|[协学]会|中心|实验室|[网網]站?|政府|门户|[处局厅部馆系]|办公室|委员会|首页|频道)$"
 )
 _WHOLE_SITE = re.compile(r"\w{2,18}(?:大学|学院|[网網]站?|政府)")
+_PLACEHOLDER = re.compile(r"(?i)无标题(?:页|文档)?|untitled(?: document| page)?|insert title here|\w+\.html?")
 _SITE_LENGTH = 20
 _DISTINCTIVE = 8  # characters
 _SECTION_SIZE = 30  # bytes
@@ -161,6 +162,8 @@ class _Titles:
 
     def names_the_site(self) -> bool:
         title = self.without_site()
+        if _PLACEHOLDER.fullmatch(title):
+            return True
         return self._is_site(title) or (len(self.parts) == 1 and bool(_ENGLISH_SITE.search(title)))
 
     def _is_site(self, text: str) -> bool:

@@ -8,6 +8,7 @@ import re
 from functools import lru_cache
 
 from focused import urls
+from focused.extract.attached import is_file
 from focused.extract.html.content import Content
 from focused.extract.html.head import Head
 from focused.extract.html.kinds import Kind
@@ -71,7 +72,9 @@ class Outlinks:
                 region = Region.ADVERT
             else:
                 region = (
-                    _NAVIGATION if mention.box.aside is _MENU else _region(mention, kinds, content, nature)
+                    _NAVIGATION
+                    if mention.box.aside is _MENU
+                    else _region(mention, url, kinds, content, nature)
                 )
             via = _MEDIA if nature == "media" else mention.via
             if via is _MEDIA and region is not _CONTENT:
@@ -95,12 +98,14 @@ def _nature(url: str) -> str:
     return "media" if urls.is_media(url) else "document" if ending in _DOCUMENTS else "page"
 
 
-def _region(mention: Mention, kinds: list[Kind], content: Content, nature: str) -> Region:
+def _region(mention: Mention, url: str, kinds: list[Kind], content: Content, nature: str) -> Region:
     box, line = mention.box, mention.line
     if box.aside is Role.ADVERT:
         return Region.ADVERT
     if box.aside is Role.PAGER or nature == "document":  # attachments often follow the article's container
         return Region.CONTENT
+    if line >= content.end and not box.aside and is_file(url, mention.anchor, mention.label):
+        return Region.CONTENT  # one that a script such as download.jsp serves
     if mention.anchor and line < len(kinds):
         if kinds[line] is Kind.PAGER:
             return Region.CONTENT

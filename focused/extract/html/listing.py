@@ -18,6 +18,7 @@ _SECTION_NAME = 24  # bytes; a longer headline over a bare date is an article's
 _LEAST_LINK = 12  # bytes that a link counts for, however short its anchor
 _HOME_ENTRIES = 15
 _FEW_FILES = 5
+_PROFILE_LINES, _PROFILE_TEXT = 4, 200  # of its own, on a page with no template; bytes
 _FILE = re.compile(rf"\.(?:{'|'.join(sorted(urls.DOCUMENT_SUFFIXES))}|zip|rar|7z)\b", re.IGNORECASE)
 
 
@@ -42,11 +43,13 @@ def is_listing(outline: Outline, kinds: list[Kind], headline: Headline, content:
     if sum([lines[n].size for n in opening if kinds[n] is Kind.PROSE]) >= 2 * _OWN_TEXT:
         return False  # It opens with text of its own, however many links follow.
     own = sum([lines[n].size for n in body if kinds[n] <= Kind.FRAGMENT])
+    if content.box is outline.boxes[0] and _is_profile(outline, kinds, body, records):
+        return False
     if records or (not title and _is_home_page(outline, kinds, own)):
         return True
     has_pager = Kind.PAGER in kinds[content.start : content.end + 2]
-    if not entries and own <= _SECTION_NAME and sum(lines[n].box.tag == "li" for n in body) > _FEW_FILES:
-        return True  # the dates of entries that a script writes
+    if not entries and _holds_only_dates(outline, kinds, body, own):
+        return True
     if not entries:
         return own <= (_SECTION_NAME if has_pager else 0) and _is_empty_section(outline, content, has_pager)
     if len(entries) <= _FEW_FILES and not has_pager and _are_files(outline, entries):
@@ -83,6 +86,23 @@ def _records(
         has_title and whole - covered > max(_OWN_TEXT, covered / 4)
     )
     return list(records) if is_filled else []
+
+
+def _is_profile(outline: Outline, kinds: list[Kind], body: list[int], records: list[Box]) -> bool:
+    """A person's or a course's page, written by hand, says who or what it is between its links."""
+    if Kind.PAGER in kinds or Kind.TRAIL in kinds or Kind.ASIDE in kinds:
+        return False
+    lines, in_records = outline.lines, {n for box in records for n in range(box.start, box.end)}
+    own = [lines[n].size for n in body if kinds[n] <= Kind.FRAGMENT and n not in in_records]
+    linked = sum([lines[n].size for n in body if lines[n].is_link])
+    return len(own) >= _PROFILE_LINES and sum(own) >= max(_PROFILE_TEXT, linked / 4)
+
+
+def _holds_only_dates(outline: Outline, kinds: list[Kind], body: list[int], own: int) -> bool:
+    """Such are the remains of a list whose anchors a script writes."""
+    items = [number for number in body if outline.lines[number].box.tag == "li"]
+    dates = sum([outline.lines[number].size for number in items if kinds[number] is Kind.FIGURES])
+    return len(items) > _FEW_FILES and own <= max(_SECTION_NAME, dates / 4)
 
 
 def _is_home_page(outline: Outline, kinds: list[Kind], own: int) -> bool:

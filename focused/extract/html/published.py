@@ -31,6 +31,7 @@ _PUBLISHED = re.compile(
     r"(?:[发發] ?[布佈表稿]|公 ?[开布]|上 ?网|添加|录入|创建) ?(?:时 ?间|時間|日 ?期)"
     r"|[发發][布佈表]于|Posted|Published"
 )
+_DATE_LITERAL = re.compile(r"""['"]\d{4}[^'"\n]{4,20}['"]""")
 _ISSUED = re.compile(
     r"[发發] ?文 ?(?:时 ?间|時間|日 ?期)"
 )  # to some the day of signing, to others of publication
@@ -57,7 +58,7 @@ def _candidates(
 ) -> Iterator[str | None]:
     """Most trusted first. What readers see comes before metadata, which some systems fill with today."""
     near = [] if content.is_list else _near_headline(lines, kinds, headline, content)
-    yield from (_after(_PUBLISHED, lines, number) for number in near)
+    yield from (_written(head, lines[number]) or _after(_PUBLISHED, lines, number) for number in near)
     card = _card(lines, kinds, headline, content) if near else []
     yield from (_after(_PUBLISHED, lines, number) for number in card)
     yield from (_after(_ISSUED, lines, number) for number in near)
@@ -117,6 +118,15 @@ def _after(label: re.Pattern[str], lines: list[Line], number: int) -> str | None
     if not rest.strip(" :：】]") and number + 1 < len(lines):
         return find_date(lines[number + 1].text[:20])
     return _first_date(rest)
+
+
+def _written(head: Head, line: Line) -> str | None:
+    """The date that a script holds ready to write after a label on this line."""
+    for before, code in head.written:
+        label = before.rstrip(" :：")
+        if _PUBLISHED.search(label[-6:]) and before in line.text and (literal := _DATE_LITERAL.search(code)):
+            return find_date(literal[0])
+    return None
 
 
 def _first_date(text: str) -> str | None:

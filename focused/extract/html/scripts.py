@@ -66,11 +66,12 @@ def in_script(code: str) -> Iterator[tuple[str, str]]:
     found = [(href, "") for href in _OPEN.findall(code)] if "window." in code else []
     if ".htm" in code or ".shtml" in code:
         found += [(href, "") for href in _NAMED.findall(code) if _STATIC.search(href)]
+    written = _WRITTEN_ANCHOR.findall(code) if "<a " in code else []
     if _MENTIONS_DOCUMENT.search(code):
-        found += [(href, "") for href in re.findall(_STRING, code) if _DOCUMENT.search(href)]
-    if "<a " in code:
-        found += _WRITTEN_ANCHOR.findall(code)
-    for href, anchor in found:
+        names = {anchor for _, anchor in written}  # A file's name is not its address.
+        strings = re.findall(_STRING, code)
+        found += [(href, "") for href in strings if _DOCUMENT.search(href) and href not in names]
+    for href, anchor in found + written:
         if not _PLACEHOLDER.search(href):
             computed = "+" in anchor or _PLACEHOLDER.search(anchor)
             yield _unescaped(href), "" if computed else squeeze(html.unescape(anchor))

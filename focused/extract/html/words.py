@@ -45,8 +45,9 @@ def gather(outline: Outline, kinds: list[Kind], content: Content, headline: Head
             if box not in written:
                 written.add(box)
                 grid = _grid(tables[box], lines, kinds, writer)
-                parts.append((TEXT_LINE, markdown.table_text(grid)))
-                writer.table(box, grid)
+                for piece in _title_table_notes(grid):
+                    parts.append((TEXT_LINE, markdown.table_text(piece)))
+                    writer.table(box, piece)
         elif box and (
             any(kinds[number] <= Kind.FRAGMENT for number in members)
             or not any(lines[number].is_link for number in members)
@@ -85,6 +86,17 @@ def _grid(rows: Rows, lines: list[Line], kinds: list[Kind], writer: Writer) -> m
         return markdown.Cell(text, *box.span, writer.cell(box, own))
 
     return markdown.grid([[cell(box) for box in row] for row in rows])
+
+
+def _title_table_notes(grid: markdown.Grid) -> list[markdown.Grid]:
+    """A title or note that spans the table stands apart as one cell, so that the true header comes first."""
+    rows = [row for row in grid if any(cell.text or cell.markdown for cell in row)]
+    width = max((n for row in rows for n, cell in enumerate(row, 1) if cell.text), default=0)
+    inner = [n for n, row in enumerate(rows) if not (row[0].rows == 1 and row[0].columns >= width > 1)]
+    if len(inner) < 2:
+        return [grid]
+    start, end = inner[0], inner[-1] + 1
+    return [*([row[:1]] for row in rows[:start]), rows[start:end], *([row[:1]] for row in rows[end:])]
 
 
 def _row_text(lines: list[Line]) -> str:

@@ -69,7 +69,8 @@ class Writer:
 
     def table(self, box: Box, grid: markdown.Grid) -> None:
         self._pictures_before(self._lines[box.start].first)
-        self._add(markdown.table(grid), box)
+        is_one_cell = len(grid) == 1 and len(grid[0]) == 1
+        self._add(markdown.block(grid[0][0].markdown or "") if is_one_cell else markdown.table(grid), box)
 
     def finish(self) -> str:
         self._pictures_before(float("inf"))

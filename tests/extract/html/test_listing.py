@@ -1,5 +1,6 @@
 import pytest
 
+from focused.extract.bare import is_only_headline
 from focused.extract.dates import date_beside
 from tests.extract.html.test_text import ENTRIES, HEADLINE, TEXT, named, read, tables
 from tests.support.pages import prose
@@ -25,6 +26,7 @@ LISTS = {
     "bylines": f"<ul>{SIGNED_CARDS}</ul>",
     "names": f"<h1>教师队伍</h1><ul>{NAMES}</ul>",
     "a table of links": f"<h1>教师队伍</h1><table>{STAFF}</table>",
+    "only dates": f"<h3>注册会计师考试</h3><p>网上报名系统入口<ul>{'<li>(2024-05-06)' * 20}</ul>",
     "no entries": "<h1>通知公告</h1><p>共0条 <a href=?p=1>下一页</a>",
 }
 ARTICLES = {
@@ -42,6 +44,47 @@ ARTICLES = {
 def test_a_page_s_kind_follows_from_its_structure(template):
     kinds = {name: read(template(markup, "示例大学")).kind for name, markup in (LISTS | ARTICLES).items()}
     assert kinds == dict.fromkeys(LISTS, "list") | dict.fromkeys(ARTICLES, "article")
+
+
+def test_a_personal_page_is_an_article_however_many_links_it_has():
+    links = "".join(
+        f"<li><a href=http://b.test/{n}>A paper on the theory of sorting, part {n}</a>" for n in range(12)
+    )
+    about = "<p>Assistant professor in the department of computer science" * 3
+    assert read(f"<h1>Ada Lee</h1>{about}<ul>{links}</ul>{about}").kind == "article"
+    assert read(f"<h1>Papers</h1><p>By year<ul>{links}</ul>").kind == "list"
+
+
+def test_an_empty_article_does_not_take_the_related_ones_for_its_text():
+    related = f"<p>上一篇：<a href=/p>放假通知</a><div><h1>相关信息</h1><ul>{ENTRIES}</ul></div>"
+    assert read(named(f"<div><h1>{HEADLINE}</h1>{BYLINE}</div>{related}", HEADLINE)).whole_text == HEADLINE
+
+
+@pytest.mark.parametrize(
+    ("body", "is_bare"),
+    [
+        ("", True),
+        (f"<p>某县{HEADLINE}（试行）", True),
+        ("<p>已取消。", False),
+        ("<p><img src=/1.png>", False),
+        (FILES, False),
+    ],
+)
+def test_an_article_may_be_only_its_headline(body, is_bare):
+    assert is_only_headline(read(named(f"<h1>{HEADLINE}</h1>{BYLINE}{body}", HEADLINE))) == is_bare
+
+
+def test_a_notice_has_the_files_that_follow_its_text_or_that_a_script_writes():
+    served = "<p>附件【<a href=/download.jsp?id=1>申请表.doc</a>】已下载次"
+    written = """<script>name="名单.pdf"; document.write('<a href="/P02.pdf">名单.pdf</a>')</script>"""
+    page = read(named(f"<h1>{HEADLINE}</h1>{BYLINE}<div id=zoom>{TEXT}</div><div>{served}{written}</div>"))
+    assert page.attachments == "http://a.test/download.jsp?id=1\t申请表.doc\nhttp://a.test/P02.pdf\t名单.pdf"
+
+
+def test_a_date_that_a_script_writes_after_its_label_wins_over_the_address():
+    byline = "<p>发布时间：<script>var day='2010年04月07日'; document.write(day)</script> 点击量：3"
+    page = read(named(f"<h1>{HEADLINE}</h1>{byline}<p>{TEXT}", HEADLINE), "http://a.test/t20170520_1.html")
+    assert page.published == "2010-04-07"
 
 
 def test_the_whole_text_has_the_entries_in_their_places():
@@ -62,6 +105,15 @@ def test_the_whole_text_has_the_entries_in_their_places():
 )
 def test_the_headline_is_found_under_a_title_that_only_names_the_site(opening):
     assert read(named(f"{opening}<p>{TEXT}", "示例大学研究生院")).title == HEADLINE
+
+
+def test_a_byline_may_start_with_its_author():
+    page = read(named(f"<h1>{HEADLINE}</h1><p>作者： 编辑：校办 2024-05-06 10:12:00<p>{TEXT}"))
+    assert page.published == "2024-05-06" and "校办" not in page.text
+
+
+def test_an_editor_s_placeholder_is_no_title():
+    assert read(f"<title>无标题文档</title><div class=title>通知</div><p>{TEXT}").title == "通知"
 
 
 def test_a_subheading_is_not_taken_for_the_headline():

@@ -50,6 +50,15 @@ def test_a_table_keeps_its_columns_in_text_and_markdown():
     )
 
 
+def test_a_title_and_a_note_that_span_a_table_stand_outside_it():
+    text, markdown = article(
+        "<table><tr><td colspan=2>考场表<tr><td>班级<td>教室<tr><td>一班<td>101"
+        "<tr><td colspan=2>1. 带证件</table>"
+    )
+    assert text == "考场表\n班级\t教室\n一班\t101\n1. 带证件"
+    assert markdown == "考场表\n\n| 班级 | 教室 |\n| --- | --- |\n| 一班 | 101 |\n\n1\\. 带证件"
+
+
 def test_a_table_that_lays_the_page_out_is_no_table():
     page = read(
         f"<table><tr><td colspan=2><h1>{HEADLINE}</h1><tr><td>作者<td>校办<tr><td>正文<td><p>{TEXT}<p>{TEXT}"
