@@ -7,40 +7,30 @@ thread here that waits on its pipes.
 from __future__ import annotations
 
 import asyncio
-import faulthandler
-import os
 import pickle
-import signal
 import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from queue import LifoQueue, SimpleQueue
-from typing import IO, Any, Generic, NoReturn, Protocol, TypeVar
+from queue import LifoQueue
+from typing import Any, Generic, TypeVar
 
-from focused.children import pipes_to_parent, receive, send, spawn
+from focused.children import receive, send, spawn
 from focused.errors import Unreadable
-from focused.records import Page
+from focused.extract import sandboxed
+from focused.extract.sandboxed import IDLE_STATUS, Reader
 
 KILLED = "killed"  # the reason of an `Unreadable` that says nothing about its body
 
 _TRIES = 3  # at a body whose reader is killed
 # SIGHUP, SIGKILL and SIGTERM, none of which a crash gives. Windows has status 1 for a task that was ended.
 _KILLED_STATUSES = (1,) if sys.platform == "win32" else (-1, -9, -15)
+_IDLE_SECONDS = 30.0  # after which a worker ends, to give its memory back
 _START_SECONDS = 120  # imports on a busy machine; not counted against the first body
-_GRACE_SECONDS = 5  # after which a worker that nobody stopped stops itself
-_MAX_DETAIL = 200
-# Characters. Such a text's prints would hold up the crawl, and its worker would keep the memory that it took.
-_LONG_TEXT = 500_000
-_PR_SET_PDEATHSIG = 1
 
-In = TypeVar("In", contravariant=True)
-Out = TypeVar("Out", covariant=True)
-
-
-class Reader(Protocol[In, Out]):
-    def read(self, body: In, /) -> Out: ...
+In = TypeVar("In")
+Out = TypeVar("Out")
 
 
 class Sandbox(Generic[In, Out]):
@@ -113,9 +103,11 @@ class _Worker:
         with self._starting:
             if self._closed:
                 raise asyncio.CancelledError
-            self._process = spawn(__name__)
+            self._process = spawn(sandboxed.__name__)
         try:
-            self._ask(_START_SECONDS, (pickle.dumps(self._reader), self._seconds, self._megabytes))
+            self._ask(
+                _START_SECONDS, (pickle.dumps(self._reader), self._seconds, self._megabytes, _IDLE_SECONDS)
+            )
         except Unreadable:
             self.discard()
             raise
@@ -146,6 +138,8 @@ class _Worker:
             return asyncio.CancelledError()
         if late:
             return Unreadable("timeout", f"not read within {seconds:g} s")
+        if status == IDLE_STATUS:
+            return Unreadable(KILLED, "its reader ended just as it was asked")
         if status in _KILLED_STATUSES:
             return Unreadable(KILLED, f"its reader was killed from outside (status {status})")
         return Unreadable("broken", f"the reader crashed or ran out of memory (status {status})")
@@ -154,73 +148,3 @@ class _Worker:
 def _expire(process: subprocess.Popen[bytes], late: threading.Event) -> None:
     late.set()
     process.kill()
-
-
-def serve() -> NoReturn:
-    """The worker's life. It answers each message with a result, and whether it should now be replaced."""
-    messages, answers = pipes_to_parent()
-    pickled, seconds, megabytes = receive(messages)
-    bodies: SimpleQueue[object] = SimpleQueue()
-    threading.Thread(target=_listen, args=(messages, bodies), daemon=True).start()
-    _die_with_parent()
-    try:
-        reader = pickle.loads(pickled)
-    except Exception as error:
-        send(answers, (Unreadable("broken", f"the reader cannot start: {_describe(error)}"), True))
-        os._exit(1)
-    _limit_memory(megabytes)
-    send(answers, (True, False))
-    while True:
-        send(answers, _attempt(reader, bodies.get(), seconds, megabytes))
-
-
-def _listen(messages: IO[bytes], bodies: SimpleQueue[object]) -> None:
-    """Always reading, so that the end of the pipe, which is the parent's end, is seen at once."""
-    try:
-        while True:
-            bodies.put(receive(messages))
-    finally:
-        os._exit(0)
-
-
-def _attempt(reader: Reader, body: object, seconds: float, megabytes: int) -> tuple[object, bool]:
-    faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, exit=True)  # needs no interpreter lock
-    try:
-        page = reader.read(body)
-        if is_long := isinstance(page, Page) and len(page.text) > _LONG_TEXT:
-            from focused.text import duplicates  # brings in numpy
-
-            duplicates.prints(page)
-        return page, is_long
-    except Unreadable as error:
-        return Unreadable(error.reason, error.detail), False
-    except MemoryError:
-        pass  # answered below, once the traceback has let go of the memory
-    except BaseException as error:
-        return Unreadable("broken", _describe(error)), True
-    finally:
-        faulthandler.cancel_dump_traceback_later()
-    return Unreadable("too large", f"needs more than {megabytes:,} MB of memory"), True
-
-
-def _describe(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}"[:_MAX_DETAIL]
-
-
-def _die_with_parent() -> None:
-    """Native code that holds the interpreter lock keeps `_listen` from running. Linux can do without it."""
-    if sys.platform == "linux":
-        with suppress(ImportError, OSError, AttributeError):
-            import ctypes
-
-            ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
-
-
-def _limit_memory(megabytes: int) -> None:
-    if sys.platform != "win32":
-        import resource
-
-        # Data rather than address space, of which allocators reserve gigabytes that they never touch.
-        for kind, most in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, megabytes << 20)):
-            with suppress(ValueError, OSError):  # a lower limit stands already, or macOS refuses
-                resource.setrlimit(kind, (most, most))

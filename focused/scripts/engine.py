@@ -11,7 +11,7 @@ import re
 import time
 from dataclasses import asdict, dataclass, field
 from functools import cache, cached_property
-from importlib.resources import files
+from pkgutil import get_data
 from typing import Any, NamedTuple
 
 from selectolax.lexbor import LexborHTMLParser
@@ -159,8 +159,7 @@ class _Run:
 
 @cache
 def _stand_in() -> str:
-    folder = files(__package__) / "stand_in"
-    code = "\n".join((folder / f"{part}.js").read_text(encoding="utf-8") for part in _PARTS)
+    code = b"\n".join(get_data(__name__, f"stand_in/{part}.js") or b"" for part in _PARTS).decode()
     return f"(function (given) {{ const task = JSON.parse(given), TOO_MUCH = {_TOO_MUCH!r};\n{code}\n}})"
 
 

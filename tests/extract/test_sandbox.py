@@ -115,6 +115,21 @@ def test_gives_the_page_that_the_reader_would(start):
         assert read(sandbox, data) == Reader().read(body(data))
 
 
+@linux_only
+def test_an_idle_worker_ends_and_another_takes_the_next_body(start, monkeypatch):
+    monkeypatch.setattr("focused.extract.sandbox._IDLE_SECONDS", 1.0)
+    sandbox = start()
+    pid = int(read(sandbox, "do tell").text)
+    wait_for(lambda: has_ended(pid))
+    assert int(read(sandbox, "do tell").text) != pid
+
+
+def test_the_script_engine_starts_without_the_crawl_or_its_readers():
+    code = "import sys, focused.extract.sandboxed, focused.scripts.engine; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], env=environment(), text=True).split()
+    assert not {"asyncio", "numpy", "scrapy", "focused.extract.reader"}.intersection(loaded)
+
+
 def test_one_silent_worker_outlives_unreadable_bodies(start, capfd):
     sandbox = start()
     pid = read(sandbox, "do tell").text
