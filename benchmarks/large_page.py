@@ -1,6 +1,7 @@
 """Memory, and the wait of other hosts, while a crawl takes in one generated page of very many links.
+With --pdf, it is a PDF of so many pages.
 
-    python -m benchmarks.large_page [--links 99000]
+    python -m benchmarks.large_page [--links 99000 | --pdf 3000]
 
 The sites are served by a loopback proxy in this process. The other host always has a page to give.
 """
@@ -21,6 +22,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.speed import start
+from tests.support.documents import pdf
 from tests.support.pages import page, prose
 
 LARGE, OTHER = "http://large.uni.test/", "http://other.uni.test/"
@@ -29,14 +31,24 @@ LATENCY = 0.1  # seconds, of the other host
 LONGEST_RUN = 600
 
 
+def long_list(links: int) -> bytes:
+    entries = [(f"/info/{number}.htm", f"关于第{number}批招生工作的通知") for number in range(links)]
+    return page("招生通知", prose(LARGE), entries).encode()
+
+
+def long_pdf(pages: int) -> bytes:
+    """Full pages, of 44 lines of 36 characters. The last line is an address for the crawl to follow."""
+    lines = [prose(number)[:36] for number in range(44 * pages - 1)]
+    return pdf("\n".join([*lines, f"{LARGE}next.htm"]))
+
+
 class Sites:
-    def __init__(self, links: int) -> None:
-        entries = [(f"/info/{number}.htm", f"关于第{number}批招生工作的通知") for number in range(links)]
-        self.large = page("招生通知", prose(LARGE), entries)
+    def __init__(self, large: bytes) -> None:
+        self.large = large
         self.other_fetches: list[float] = []
         self.sent = self.followed = 0.0  # the large page, and the first of its links
 
-    async def html(self, url: str) -> str:
+    async def answer(self, url: str) -> str | bytes:
         if url.endswith("/robots.txt"):
             return ""
         if url.startswith(OTHER):
@@ -56,7 +68,7 @@ class Sites:
     async def talk(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with suppress(asyncio.IncompleteReadError, ConnectionError):
             while url := (await reader.readuntil(b"\r\n\r\n")).split()[1].decode():
-                body = (await self.html(url)).encode()
+                body = answer.encode() if isinstance(answer := await self.answer(url), str) else answer
                 head = f"HTTP/1.1 {200 if body else 404} -\r\nContent-Type: text/html; charset=utf-8\r\n"
                 writer.write(f"{head}Content-Length: {len(body)}\r\n\r\n".encode() + body)
         writer.close()
@@ -92,7 +104,9 @@ async def measure(sites: Sites) -> tuple[float, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--links", type=int, default=99_000)
-    sites = Sites(parser.parse_args().links)
+    parser.add_argument("--pdf", type=int, metavar="PAGES")
+    options = parser.parse_args()
+    sites = Sites(long_pdf(options.pdf) if options.pdf else long_list(options.links))
     own, whole = asyncio.run(measure(sites))
     gap = max(later - earlier for earlier, later in pairwise(sites.other_fetches) if later > sites.sent)
     print("MB, crawler  MB, in all  first link followed  longest gap of the other host")
