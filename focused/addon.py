@@ -134,6 +134,11 @@ TOPIC_DEFAULTS: dict[str, Any] = {
     "REMOTE_CONTROL_ENABLED": False,
 }
 
+_CONSOLES = {
+    "TELNETCONSOLE_ENABLED": "scrapy.extensions.telnet.TelnetConsole",
+    "REMOTE_CONTROL_ENABLED": "scrapy.extensions.remote_control.RemoteControl",
+}
+
 
 class Addon:
     """`ADDONS = {"focused.addon.Addon": 100}` gives a project the topic spider, and its spiders the suite."""
@@ -165,6 +170,13 @@ def configure_topic_spider(settings: BaseSettings) -> None:
     configure_downloads(settings)
     _add(settings, TOPIC_COMPONENTS)
     settings.set("SCHEDULER", SCHEDULER, "spider")
+
+
+def leave_out_unused_consoles(settings: BaseSettings) -> None:
+    """Scrapy would import each, with a whole web server, only to find that it is turned off."""
+    for name, extension in _CONSOLES.items():
+        if not settings.getbool(name):
+            _add(settings, {"EXTENSIONS": {extension: None}})
 
 
 def on_terminal(settings: BaseSettings) -> bool:

@@ -9,13 +9,13 @@ from __future__ import annotations
 
 import codecs
 import re
-from collections.abc import Callable
-from functools import cache, lru_cache
+from functools import lru_cache
 from hashlib import blake2b
-from typing import Any
 from urllib.parse import quote, quote_from_bytes, unquote_to_bytes
 
 from ada_url import join_url, normalize_url
+
+from focused import suffixes
 
 MAX_LENGTH = 8192  # common servers refuse a longer request line
 _CACHED = 8192  # a few dozen sites' menus, which repeat on every page
@@ -126,10 +126,7 @@ def registrable(host: str) -> str:
     labels = name.split(".")
     if ":" in name or labels[-1].isdigit():
         return name
-    parts = _suffix_list()(name)
-    if not parts.suffix:
-        return ".".join(labels[-2:])
-    return f"{parts.domain}.{parts.suffix}" if parts.domain else name
+    return ".".join(labels[-1 - (suffixes.length(labels) or 1) :])
 
 
 def suffix(url: str) -> str:
@@ -228,10 +225,3 @@ def _without_noise(url: str) -> str:
 def _plain_escape(escape: re.Match[str]) -> str:
     byte = int(escape[0][1:], 16)
     return chr(byte) if byte < 0x80 and byte not in _MEANINGFUL else escape[0].upper()
-
-
-@cache
-def _suffix_list() -> Callable[[str], Any]:
-    from tldextract import TLDExtract  # slow to import, as it brings in requests
-
-    return TLDExtract(suffix_list_urls=(), cache_dir=None)

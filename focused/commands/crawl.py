@@ -134,6 +134,7 @@ class Command(crawl.Command):
 def _tune_process() -> None:
     # A page makes thousands of short-lived objects, and by default every 700 start a collection.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    _freeze_start_up()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # No matrix here is large enough for threads.
 
 

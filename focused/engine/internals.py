@@ -22,9 +22,9 @@ from scrapy.utils.datatypes import LocalCache as LocalCache
 from scrapy.utils.httpobj import urlparse_cached as urlparse_cached
 from scrapy.utils.misc import load_object as load_object
 from scrapy.utils.spider import DefaultSpider as DefaultSpider
-from tldextract import TLDExtract
 from twisted.internet.address import IPv4Address, IPv6Address
 
+from focused import suffixes
 from focused.config.sites import Site
 
 _PINS_KEPT = 10_000
@@ -32,7 +32,7 @@ _PINS_KEPT = 10_000
 
 def use_packaged_suffix_list() -> None:
     """At the first cookie Scrapy would download the public suffix list, past every limit and proxy."""
-    cookies._split_domain = TLDExtract(suffix_list_urls=(), cache_dir=None, include_psl_private_domains=True)
+    cookies._is_public_domain = suffixes.is_public
 
 
 class _SetCookies(stock.WrappedResponse):

@@ -149,7 +149,7 @@ def has_pager(page: Page) -> bool:
     )
 
 
-@lru_cache(8192)
+@lru_cache(2048)
 def _turns_page(anchor: str) -> bool:
     if len(anchor) > _LONGEST_LABEL:
         return False

@@ -16,7 +16,7 @@ from scrapy.http import Response
 from twisted.python.failure import Failure
 
 from focused import urls
-from focused.addon import SCHEDULER, configure_topic_spider
+from focused.addon import SCHEDULER, configure_topic_spider, leave_out_unused_consoles
 from focused.config.plan import ARGUMENTS
 from focused.downloadermiddlewares.server import ServerBusy
 from focused.engine.context import Refused, warn
@@ -56,6 +56,7 @@ class TopicSpider(Spider):
         # Not in update_settings: the runner copies the project's tables over the crawler's after that.
         configure_topic_spider(crawler.settings)
         spider.job = open_job(crawler, defaults | arguments)
+        leave_out_unused_consoles(crawler.settings)  # now that the topic file's settings are in
         if own_scheduler and own_scheduler != SCHEDULER == crawler.settings["SCHEDULER"]:
             warn(crawler, "SCHEDULER has no effect on the topic spider, which has its own.")
         crawler.signals.connect(lambda: keep_cookie_bytes(crawler), signals.spider_opened, weak=False)

@@ -70,7 +70,7 @@ def _any_spelling(part: str) -> str:
     return f"{re.escape(start)}(?:{'|'.join(re.escape(form[len(start) :]) for form in spellings(part))})"
 
 
-@lru_cache(maxsize=10_000)
+@lru_cache(maxsize=2048)
 def _is_word(before: str, found: str, after: str) -> bool:
     """Whether neither end of `found` tears a dictionary word apart.
 

@@ -15,7 +15,7 @@ LETTER = rf"[^\W_{HAN}]"  # or digit, of a script that puts spaces between its w
 _SUFFIX = r"(?:(?:\+\+|(?<=\b[cf])#)(?![a-z]))?"  # C++ and C# are not C
 _RUN = re.compile(rf"[{HAN}]+|{LETTER}+{_SUFFIX}")
 _PUNCTUATION = re.compile(r"[^\w +#-]+")
-_singular = lru_cache(maxsize=20_000)(singular)
+_singular = lru_cache(maxsize=4096)(singular)
 
 
 @cache

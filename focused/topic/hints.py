@@ -16,7 +16,7 @@ CHARACTERS_WORTH = 0.7
 _FEWEST_LETTERS = 4  # a shorter spelling turns up inside other words
 _BESIDE_INITIALS = 4  # letters: a folder's name is the initials of a few words, as zcfg for 政策法规
 _CHINESE = re.compile(r"[\u4e00-\u9fff]+")
-_CACHED = 20_000
+_CACHED = 4096
 
 
 class Hints:

@@ -33,7 +33,7 @@ SAMPLE_STRENGTH = 3.0  # the least for a relevant sample; its inverse is the mos
 LEARNED_BESIDE_GIVEN = 0.5  # what learned words promise when there are guide words too
 REASONS = 8
 SHOWN_WORDS = 30
-CACHED_TEXTS = 20_000
+CACHED_TEXTS = 8192
 PROMISE_CHARACTERS = 400
 
 
