@@ -19,6 +19,7 @@ _DISTINCT_PAGES = 3  # however short, which no block page would be
 _REMEMBERED = 200
 _MARKS_REMEMBERED = 8
 _RECENT_WITNESSES = 3
+_NOTED = ("ban", "ban_marks", "lone", "rate_limit")
 
 
 class Seen(NamedTuple):
@@ -31,6 +32,12 @@ class Seen(NamedTuple):
     is_first: bool  # no page was stored for the link before
     is_real: bool = False  # a full page that no other address has given so far
     beside: tuple[object, ...] = ()  # the leases then in flight, whose answers may be older than this one
+
+    @property
+    def may_be_a_limit(self) -> bool:
+        """Dead links, redirects and pages without text lie scattered over every site."""
+        is_notice = self.kind == Kind.PAGE and not self.is_real and self.mark != BLANK
+        return self.is_spent and (is_notice or self.kind == Kind.STATUS)
 
 
 @dataclass(slots=True)
@@ -48,21 +55,23 @@ class Scattered:
     """One refusal that comes between real answers: from closed pages, or from a rate limit that is no 429."""
 
     due: int  # the `times` at which one of its links is asked for again
-    times: int = 0  # of stretches between real answers that it came in
+    times: int = 0
     links: list[Seen] = field(default_factory=list)
 
 
 @dataclass(slots=True)
 class Evidence:
     seen: list[Seen] = field(default_factory=list)
+    was_cut: bool = False  # a restart came amid those, so their run may have been far longer
     doubts: dict[int, Doubt] = field(default_factory=dict)
     replaced: dict[str, set[str]] = field(default_factory=dict)  # by mark: the stored pages that it answered
     lone: str = ""  # what the host's only page last gave in place of itself
     retest: list[Seen] = field(default_factory=list)  # a run that has ended: one link is asked for again
     ordinary: dict[str, int] = field(default_factory=dict)  # by mark: the runs that were no ban
     scattered: dict[str, Scattered] = field(default_factory=dict)  # by mark, the latest last
-    rate_limit: str = ""  # the mark of scattered refusals, once a page has come at a second try
+    rate_limit: str = ""  # the mark of a refusal that has been seen to pass
     limited: Counter[int] = field(default_factory=Counter)  # by key: how often it has got that refusal
+    may_slow: bool = False  # it has passed since the delay last grew, so closed pages do not explain it
 
     witnesses: dict[int, float] = field(default_factory=dict)  # when each worked, the latest last
     latest_list: int | None = None  # of those. It is asked first, so that no article is fetched twice.
@@ -132,25 +141,31 @@ class Evidence:
 
     def clear(self, lease: object) -> None:
         """The host is healthy. It may only just have become so, and so a long run is tested once more."""
-        if len(self.seen) >= _ALIKE_REFUSALS and (suspects := self.suspects()):
-            (kind, mark), _ = Counter((each.kind, each.mark) for each in suspects).most_common(1)[0]
-            if self.is_run(kind, mark, doublings_off=2):
+        if (self.was_cut or len(self.seen) >= _ALIKE_REFUSALS) and (suspects := self.suspects()):
+            (kind, mark), count = Counter((each.kind, each.mark) for each in suspects).most_common(1)[0]
+            if self.is_run(kind, mark, doublings_off=2) or (self.was_cut and count > 1):
                 self.retest = [*self.retest[-_REMEMBERED:], *(each for each in suspects if each.mark == mark)]
-        if refusals := [each for each in self.seen if _may_be_a_limit(each) and lease not in each.beside]:
+        if refusals := [each for each in self.seen if each.may_be_a_limit and lease not in each.beside]:
             self._scatter(refusals)
         self.seen = [each._replace(beside=()) for each in self.seen if lease in each.beside]
-        self.wants_witness, self.failed, self.lone = False, [], ""
+        self.wants_witness, self.failed, self.lone, self.was_cut = False, [], "", False
         self.ban, self.ban_marks, self.awaited = "", [], None
 
     def _scatter(self, refusals: list[Seen]) -> None:
         for mark, kind in {each.mark: each.kind for each in refusals}.items():
             group = self.scattered[mark] = self.scattered.pop(mark, Scattered(_alike(kind)))
-            links = (each._replace(beside=()) for each in refusals if each.mark == mark)
-            group.times, group.links = group.times + 1, [*group.links, *links][-_REMEMBERED:]
+            links = [each._replace(beside=()) for each in refusals if each.mark == mark]
+            group.times, group.links = group.times + len(links), [*group.links, *links][-_REMEMBERED:]
             if group.times >= group.due and not self.retest:
                 group.due, self.retest = 2 * group.times, list(group.links)
         for mark in list(self.scattered)[:-_MARKS_REMEMBERED]:
             del self.scattered[mark]
+
+    def take_spent(self, mark: str) -> list[Seen]:
+        """Every link that was spent on this answer, which has turned out to be false."""
+        spent = [each for each in self.seen if each.is_spent and each.mark == mark]
+        self.seen = [each._replace(is_spent=False) if each.mark == mark else each for each in self.seen]
+        return spent + self.scattered.pop(mark, Scattered(0)).links
 
     @property
     def sample(self) -> Seen:
@@ -159,22 +174,19 @@ class Evidence:
 
     def note(self) -> dict[str, Any]:
         """What a restart must know. It is empty for a host that answers as it should."""
-        if all(each.is_real for each in self.seen) and not (self.retest or self.ban or self.lone):
+        is_open = self.retest or self.ban or self.lone or self.rate_limit
+        if not is_open and all(each.is_real for each in self.seen):
             return {}
         lists = {"seen": [each[:-1] for each in self.seen], "retest": [each[:-1] for each in self.retest]}
-        return lists | {"ban": self.ban, "ban_marks": self.ban_marks, "lone": self.lone}
+        return lists | {name: getattr(self, name) for name in _NOTED}
 
     @classmethod
     def from_note(cls, note: dict[str, Any]) -> Evidence:
         seen, retest = ([Seen(*each) for each in note[name]] for name in ("seen", "retest"))
-        return cls(seen, retest=retest, lone=note["lone"], ban=note["ban"], ban_marks=note["ban_marks"])
+        evidence = cls(seen, retest=retest, **{name: note[name] for name in _NOTED if name in note})
+        evidence.was_cut = not all(each.is_real for each in seen)
+        return evidence
 
 
 def _alike(kind: str) -> int:
     return _ALIKE_REFUSALS if kind == Kind.STATUS else _ALIKE_OTHERS
-
-
-def _may_be_a_limit(seen: Seen) -> bool:
-    """Dead links, redirects and pages without text lie scattered over every site."""
-    is_notice = seen.kind == Kind.PAGE and not seen.is_real and seen.mark != BLANK
-    return seen.is_spent and (is_notice or seen.kind == Kind.STATUS)

@@ -17,7 +17,7 @@ from typing import Any
 from focused import urls
 from focused.frontier import answers
 from focused.frontier.answers import Answer, Kind
-from focused.frontier.evidence import Doubt, Evidence, Scattered, Seen
+from focused.frontier.evidence import Doubt, Evidence, Seen
 from focused.frontier.health import Fault, Health
 from focused.frontier.politeness import Host
 from focused.job.history import History
@@ -40,7 +40,6 @@ _SECOND_LOOK, _DELAYS_TO_SECOND_LOOK = 1.0, 3
 _SECOND_LOOK_AT_A_NOTICE = 5.0  # by when it may have come in place of other pages too
 _LOOKS_AT_A_CHANGING_PAGE, _MOST_LOOKS = 3, 6
 _MOST_ASKS = 2
-_TIMES_OF_A_LIMIT = 3  # that one refusal has come between real answers, and then passed
 _MOST_REFUSALS = 3  # of one link, which a rate limit explains
 _LONGEST_PAUSE = 20.0
 _PLACEHOLDERS_REMEMBERED = 1000
@@ -133,9 +132,9 @@ class Bans:
         if key is None:
             evidence.wants_witness = False
             key = evidence.sample.key if evidence.retest and not evidence.ban else None
-            if key is not None and evidence.sample.mark in evidence.scattered:
+            if key is not None and evidence.sample.may_be_a_limit:
                 # Sent straight after a real answer, it would meet the same rate limit.
-                pause = min(2 * evidence.latest_gap(), _LONGEST_PAUSE)
+                pause = min(_SECOND_LOOK + 2 * evidence.latest_gap(), _LONGEST_PAUSE)
                 host.hold(self._frontier.clock() + pause, "a pause, to tell a rate limit from closed pages")
         if url := self._store.links.url(key):
             evidence.asked = key
@@ -165,6 +164,7 @@ class Bans:
             ruling.is_real = answer.kind == Kind.MIRRORED
         if ruling.is_real:
             evidence.vouch(key, lease)
+            evidence.may_slow |= bool(evidence.limited.pop(key, 0))
             self._recover(host, evidence, lease, ruling)
         if answer is None or is_edit or answer.kind == Kind.MIRRORED:
             if ruling.is_real and stored:
@@ -270,8 +270,10 @@ class Bans:
 
     def _declare(self, host: Host, evidence: Evidence, answer: Answer, ruling: Ruling) -> None:
         evidence.ban, evidence.ban_marks = f"{answer.detail} at every address", [answer.mark]
-        scattered = evidence.scattered.pop(answer.mark, Scattered(0))
-        ruling.requeued = self._spent.allow(evidence.suspects() + evidence.retest + scattered.links)
+        spent = evidence.suspects() + evidence.retest + evidence.take_spent(answer.mark)
+        if any(each.may_be_a_limit and each.mark == answer.mark for each in spent):
+            evidence.rate_limit = answer.mark
+        ruling.requeued = self._spent.allow(spent)
         ruling.false_mark, ruling.slows = answer.mark, True
         self._health.slow_after_ban(host)
         evidence.seen = [each._replace(is_spent=False) for each in evidence.seen if each.kind != Kind.PAGE]
@@ -298,16 +300,13 @@ class Bans:
         if answer and answer.mark == mark:
             evidence.ordinary[mark] = evidence.ordinary.get(mark, 0) + 1
         else:
-            scattered = evidence.scattered.pop(mark, Scattered(0))
-            ruling.requeued = self._spent.allow(evidence.retest + scattered.links)
+            ruling.requeued = self._spent.allow(evidence.retest + evidence.take_spent(mark))
             logger.info(
                 "%s refused %d links for a while. They are queued again.", host.name, len(ruling.requeued)
             )
-            if answer and answer.kind == Kind.PAGE:
-                ruling.false_mark = mark
-                if scattered.times >= _TIMES_OF_A_LIMIT:
-                    evidence.rate_limit, ruling.slows = mark, True
-                    self._health.throttle(host, None)
+            if answer and answer.kind == Kind.PAGE and evidence.sample.may_be_a_limit:
+                evidence.rate_limit = ruling.false_mark = mark
+                self._slow(host, evidence, ruling)
         evidence.retest = []
 
     def _wait_out_the_limit(self, host: Host, evidence: Evidence, seen: Seen, ruling: Ruling) -> bool:
@@ -316,11 +315,14 @@ class Bans:
         if (refusals := evidence.limited[seen.key]) > _MOST_REFUSALS:
             evidence.rate_limit, evidence.limited = "", Counter()
             return False
-        if refusals == 1 and not evidence.has_mark(seen.mark):
-            self._health.throttle(host, None)
-            ruling.slows = True
+        if evidence.may_slow:
+            self._slow(host, evidence, ruling)
         ruling.second_look = refusals * (_SECOND_LOOK + _DELAYS_TO_SECOND_LOOK * host.throttle)
         return True
+
+    def _slow(self, host: Host, evidence: Evidence, ruling: Ruling) -> None:
+        self._health.throttle(host, None)
+        evidence.may_slow, ruling.slows = False, True
 
     def _spent_by_neighbours(self, host: Host, evidence: Evidence) -> list[Seen]:
         """One firewall guards many hosts. Those with few links, or no page yet, cannot show its ban."""

@@ -147,6 +147,12 @@ def test_a_kill_at_any_moment_of_a_ban_costs_no_link(name, killed_at):
     assert crawl.restart().run(REFUSALS[name], between(0, 12)).kept == texts(crawl.pages)
 
 
+@pytest.mark.parametrize("name", ["403", "404", "firewall"])
+def test_a_ban_that_ends_between_a_kill_and_the_restart_costs_no_link(name):
+    crawl = Crawl(articles()).run(REFUSALS[name], between(8, 99), requests=10)
+    assert crawl.restart().run().kept == texts(crawl.pages)
+
+
 @each_refusal
 @pytest.mark.parametrize("window", [(0, 10**6), (4, 6), (9, 20)], ids=str)
 def test_a_recrawl_that_meets_maintenance_changes_no_page(refusal, window):
@@ -198,6 +204,19 @@ def test_closed_pages_among_open_ones_cost_few_probes_and_no_delay(name):
     crawl = Crawl(pages).run()
     assert crawl.kept == texts(pages) and not host_of(crawl).throttle
     assert len(crawl.asked) - len(set(crawl.asked)) <= 4
+
+
+@pytest.mark.parametrize("name", ["403", "notice"])
+def test_a_lone_refusal_like_that_of_a_past_ban_costs_no_link_even_after_a_restart(name):
+    crawl = Crawl(articles(24)).run(REFUSALS[name], between(8, 14), requests=20)
+    assert crawl.restart().run(REFUSALS[name], between(3, 4)).kept == texts(crawl.pages)
+
+
+def test_closed_pages_after_a_ban_of_their_kind_do_not_lengthen_the_delay():
+    pages = articles(60) | {f"/info/{n}": Reply(403) for n in range(24, 60, 3)}
+    crawl = Crawl(pages).run(REFUSALS["403"], between(8, 14))
+    assert crawl.kept == texts(pages) and not host_of(crawl).throttle
+    assert len(crawl.asked) < 1.6 * len(pages)
 
 
 def test_each_ban_doubles_the_delay_and_a_restart_keeps_it():
