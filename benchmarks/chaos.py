@@ -23,6 +23,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from urllib.parse import urlsplit
 
 from benchmarks.long_crawl import GeneratedWeb
 from benchmarks.refusals import Refusals
@@ -205,8 +206,16 @@ class Chaos:
             "the mirror is that of the undisturbed crawl": _mirror(self._job) == _mirror(calm),
         }
         self.outcome.problems += [f"not true: {claim}" for claim, holds in checks.items() if not holds]
+        self.outcome.problems += map(self._story, sorted({page[0] for page in {*expected} ^ {*found}})[:3])
         self.outcome.pages = len(found)
         self.outcome.archives = len(list(self._job.glob("archives/*.warc.gz")))
+
+    def _story(self, url: str) -> str:
+        """What the log says of a page that differs, and of its host just before and after."""
+        rows = [row for row in read_log(self._job) if urlsplit(row[3]).netloc == urlsplit(url).netloc]
+        at = next((number for number, row in enumerate(rows) if row[3] == url), 0)
+        lines = (" ".join(row[n] for n in (0, 1, 3, 11)) for row in rows[max(0, at - 5) : at + 15])
+        return "\n  ".join([f"{url} differs:", *lines])
 
     def _export(self, job: Path) -> list[tuple[str, str, str]]:
         run = scrapy("export", job, "-O", self._place / "export.jsonl")
