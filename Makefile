@@ -7,6 +7,7 @@ demo: .venv/installed
 	$(BIN)/python -m focused.demo
 
 test: .venv/installed-dev programs
+	$(BIN)/python -m compileall -q focused benchmarks tests/support
 	$(BIN)/python -m pytest -n 4 --dist worksteal
 
 lint: .venv/installed-dev
@@ -28,5 +29,4 @@ $(BIN)/python:
 
 .venv/installed-dev: requirements.txt pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable '.[dev]'
-	$(BIN)/python -m compileall -q focused
 	touch $@ .venv/installed

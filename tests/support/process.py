@@ -10,6 +10,8 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from tests.support.forks import Fork
+
 ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -28,6 +30,9 @@ def environment(**extra):
     return clean | {"PYTHONPATH": os.pathsep.join([str(ROOT / "tests/support/guard"), str(ROOT)])} | extra
 
 
+_USUAL_ENVIRONMENT = environment()
+
+
 def setting_flags(settings):
     flags = []
     for name, value in settings.items():
@@ -38,15 +43,8 @@ def setting_flags(settings):
 
 def scrapy(*words, cwd=ROOT, until=None, stop=signal.SIGINT, limit=120, env=None):
     """Run to the end, or send `stop` as soon as `until()` holds."""
-    with tempfile.TemporaryFile() as output:
-        process = subprocess.Popen(
-            [sys.executable, "-m", "scrapy", *map(str, words)],
-            cwd=cwd,
-            env=environment(**(env or {})),
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-        )
+    with tempfile.NamedTemporaryFile() as output:
+        process = _start(list(map(str, words)), cwd, environment(**(env or {})), output)
         deadline = time.monotonic() + limit
         try:
             while process.poll() is None and time.monotonic() < deadline:
@@ -62,6 +60,15 @@ def scrapy(*words, cwd=ROOT, until=None, stop=signal.SIGINT, limit=120, env=None
         text = output.read().decode(errors="replace")
     assert not hung, f"still running after {limit} s:\n{text}"
     return Run(process.returncode, text)
+
+
+def _start(words, cwd, env, output):
+    """Variables may act on imports, so a command that has some of its own gets a new interpreter."""
+    env.pop("PYTEST_CURRENT_TEST", None)
+    if sys.platform == "linux" and env == _USUAL_ENVIRONMENT:
+        return Fork(words, cwd, env, output.name)
+    command = [sys.executable, "-m", "scrapy", *words]
+    return subprocess.Popen(command, cwd=cwd, env=env, stdin=subprocess.DEVNULL, stdout=output, stderr=output)
 
 
 def read_items(path):
