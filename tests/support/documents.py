@@ -40,6 +40,19 @@ def rar(files, flags=0):
     return data + block(0x7B, 0x4000)
 
 
+def rar5(name, content, volume=False, extra=b""):
+    """A RAR 5 archive with one short, stored member. `extra` holds the records of its header."""
+
+    def block(*fields):
+        header = b"".join(fields)
+        header = bytes([len(header)]) + header
+        return struct.pack("<I", zlib.crc32(header)) + header
+
+    flags, size = bytes([2, 3, len(extra)] if extra else [2, 2]), len(content)
+    member = block(flags, bytes([size, 0, size, 0x20, 0, 0, len(name.encode())]), name.encode(), extra)
+    return b"Rar!\x1a\x07\x01\0" + block(bytes([1, 0, volume])) + member + content + block(b"\5\0\0")
+
+
 def seven_zip(files):
     import libarchive
 

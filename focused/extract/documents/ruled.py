@@ -9,9 +9,10 @@ from typing import NamedTuple, Self
 from focused.text import markdown
 
 NEAR = 3.0  # points, within which two lines are one, or touch
+_LINE_STEP = 5.0  # points; a subscript drops by less
 _MAX_RULES = 400  # each way, once joined; a page with more is a drawing
 _MIN_FILLED = 0.25  # of the cells; the grid of a chart has fewer
-_UNRULED_ROWS = 4  # lines in every cell of a row, at which they are rows with no line between them
+_UNRULED_ROWS = 4  # lines in the cells of a row, at which they may be rows with no line between them
 
 
 class Rule(NamedTuple):
@@ -29,9 +30,10 @@ class Grid:
         self._xs, self._ys = _edges(upright, level), _edges(level, upright)
         self._owners = self._merge(_by_edge(level, self._ys), _by_edge(upright, self._xs))
         self._letters: dict[tuple[int, int], list[str]] = {}
+        self._pens: dict[tuple[int, int], tuple[float, float]] = {}  # where each cell's last letter stands
 
     def emptied(self) -> Self:
-        self._letters = {}
+        self._letters, self._pens = {}, {}
         return self
 
     def cell_at(self, x: float, y: float) -> list[str] | None:
@@ -39,23 +41,30 @@ class Grid:
         if not (self._xs[0] < x < self._xs[-1] and self._ys[0] < y < self._ys[-1]):
             return None
         owner = self._owners[bisect_right(self._ys, y) - 1][bisect_right(self._xs, x) - 1]
-        return self._letters.setdefault(owner, [])
+        letters, (last_x, last_y) = self._letters.setdefault(owner, []), self._pens.get(owner, (x, y))
+        if y - last_y > _LINE_STEP and x <= last_x + NEAR:  # The file may write line by line across cells.
+            letters.append("\n")
+        self._pens[owner] = x, y
+        return letters
 
     def rows(self) -> list[str] | None:
         """With tabs between cells, and merged ones repeated. None if it is no table."""
-        lines = {owner: "".join(letters).strip().splitlines() for owner, letters in self._letters.items()}
+        lines = {owner: _lines(letters) for owner, letters in self._letters.items()}
         rows = [row for row in self._owners if any(map(lines.get, row))]
         cells = {owner for row in rows for owner in row}
         if sum(len(set(filter(lines.get, row))) > 1 for row in rows) < 2 or len(lines) < _MIN_FILLED * len(
             cells
         ):
             return None
-        if any(all(len(lines.get(owner, ())) >= _UNRULED_ROWS for owner in row) for row in rows):
+        if any(_is_several_rows([lines.get(owner, []) for owner in set(row)]) for row in rows):
             return None
         texts = {owner: _joined(each) for owner, each in lines.items()}
         repeated = sum(len(texts.get(owner, "")) for row in rows for owner in row)
         if repeated > markdown.MAX_GROWTH * sum(map(len, texts.values())):
             return None
+        inner = [number for number, row in enumerate(rows) if len(set(row)) > 1]
+        # A title or a note that spans the table is a line of its own.
+        rows = [row if inner[0] <= number <= inner[-1] else row[:1] for number, row in enumerate(rows)]
         return ["\t".join([texts.get(owner, "") for owner in row]) for row in rows]
 
     def _merge(self, level: list[list[Rule]], upright: list[list[Rule]]) -> list[list[tuple[int, int]]]:
@@ -72,6 +81,17 @@ class Grid:
                 else:
                     owners[row].append((row, column))
         return owners
+
+
+def _lines(letters: list[str]) -> list[str]:
+    return [line for line in "".join(letters).splitlines() if line.strip()]
+
+
+def _is_several_rows(cells: list[list[str]]) -> bool:
+    """Whether the lines in these cells are rows with no rule between them, and not wrapped text."""
+    tall = [lines for lines in cells if len(lines) >= _UNRULED_ROWS]
+    figures = sum(not any(map(str.isalpha, "".join(lines))) for lines in tall)
+    return figures > 1 or (len(tall) == len(cells) > 1 and (figures > 0 or len(set(map(len, tall))) == 1))
 
 
 def grids(level: Iterable[Rule], upright: Iterable[Rule]) -> Iterator[Grid]:

@@ -16,6 +16,10 @@ _ITEM = re.compile(
 )
 _ROW = re.compile(r"\t|[^\x00-\x7f] +[^\x00-\x7f]|\d +\d")
 
+_SPACED_ROW = re.compile(
+    r"(?=.*[一-鿿])[^ ，。；、]+(?: +[^ ，。；、]+){3,}(?<![一-鿿])"
+)  # no Chinese sentence
+
 
 def write_pages(pages: Iterable[list[str]], draft: Draft) -> None:
     """Rows make one table, even across pages, for as long as they have the same number of cells."""
@@ -41,6 +45,7 @@ def paragraphs(lines: list[str]) -> Iterator[str]:
             width < full
             or line.endswith(_ENDS)
             or _ROW.search(line)
+            or _SPACED_ROW.fullmatch(line)
             or _ITEM.match(following)
             or "\t" in following
         ):

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from tests.support.documents import docx, mhtml, pdf, rar, seven_zip, zipped
+from tests.support.documents import docx, mhtml, pdf, rar, rar5, seven_zip, zipped
 
 PICTURE = b"\x89PNG\r\n\x1a\n" + bytes(100)
 
@@ -102,6 +102,12 @@ def test_the_members_before_the_damage_in_a_rar_are_kept(read, refusal):
 
 def test_a_rar_with_a_password_is_encrypted(refusal):
     assert refusal(rar({"a.txt": b"text"}, flags=0x04)) == "encrypted: the archive needs a password"
+
+
+def test_rar_5_is_read_unless_it_is_split_or_has_a_password(read, refusal):
+    assert read(rar5("a.txt", "欢迎报考".encode())).text == "a.txt\n欢迎报考"
+    assert refusal(rar5("a.txt", b"text", volume=True)).startswith("unsupported: one volume")
+    assert refusal(rar5("a.txt", b"text", extra=b"\2\1\0")) == "encrypted: the archive needs a password"
 
 
 def test_rar_and_7z_are_held_to_the_same_limits(refusal):

@@ -57,3 +57,5 @@ def test_wrapping_keeps_rows_and_items_apart_and_spaces_english():
     row, full, english = "数学 十二人 " * 4 + "全日制", "招" * 25, "word " * 9 + "word"
     lines = [row, full, "二、报名", english, "ends."]
     assert list(paragraphs(lines)) == [row, full, "二、报名", f"{english} ends."]
+    results = ["中性粒细胞百分比(NEU%) 仪器法 59.6 % [40-75]"] * 3
+    assert list(paragraphs(results)) == results

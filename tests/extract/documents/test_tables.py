@@ -93,6 +93,17 @@ def test_a_pdf_table_stays_between_its_paragraphs_with_wrapped_cells_joined(read
     )
 
 
+def test_a_long_note_under_a_pdf_table_stands_outside_it(read):
+    note = ("注意\n一类\n二类\n三类", 4, 0, 2, 3)
+    assert read(make.pdf_table([*RULED, note])).markdown == f"{TABLE}\n\n注意一类二类三类"
+
+
+def test_columns_of_figures_with_no_rules_between_their_rows_are_not_run_together(read):
+    header = [(text, 0, column, 1, 1) for column, text in enumerate(["省份", "最高", "最低"])]
+    body = [("河北", 1, 0, 2, 1), ("1\n2\n3\n4", 1, 1, 2, 1), ("5\n6\n7\n8", 1, 2, 2, 1)]
+    assert "\t" not in read(make.pdf_table(header + body)).text
+
+
 def test_frames_and_the_grid_of_a_chart_are_not_tables(read):
     chart = [("图" * (row + column == 0), row, column, 1, 1) for row in range(4) for column in range(4)]
     assert read(make.pdf_table(chart)).markdown == "图"
