@@ -11,15 +11,19 @@ import difflib
 import json
 import math
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from datetime import date, timedelta
+from contextlib import suppress
+from datetime import datetime, timedelta
 from typing import Any, TypeVar
 
 T = TypeVar("T")
 Reader = Callable[[Any], T]
 
 _SECONDS = {"": 1, "s": 1, "m": 60, "h": 3600, "d": 86400, "w": 604800}
-_DAYS = {"d": 1, "w": 7, "y": 365.25}
+_DAYS_A_YEAR = 365.25
+_AGE = re.compile(r"(\d+(?:\.\d+)?)\s*([smhdwy])")
+_DATE = re.compile(r"(\d{4})(?:[-/.年](\d\d?)(?:[-/.月](\d\d?))?)?[年月日]?")
 _BYTES = {"": 1, "b": 1} | {
     prefix + ending: 1024**power for power, prefix in enumerate("kmgt", 1) for ending in ("", "b", "ib")
 }
@@ -126,16 +130,30 @@ def duration(value: Any) -> float:
     return _scaled(value, _SECONDS, "seconds, or a time such as 30m, 12h or 7d")
 
 
+def moment(value: Any) -> datetime:
+    """A time, the start of a year, month or day, or an age that is counted back from now."""
+    spelled = unicodedata.normalize("NFKC", str(value)).strip()
+    with suppress(ValueError, OverflowError):
+        if age := _AGE.fullmatch(spelled.lower()):
+            count, unit = float(age[1]), age[2]
+            span = (
+                timedelta(int(count * _DAYS_A_YEAR)) if unit == "y" else timedelta(0, count * _SECONDS[unit])
+            )
+            return datetime.now().astimezone() - span
+        if found := _DATE.fullmatch(spelled):
+            year, month, day = [*(int(part) for part in found.groups() if part), 1, 1][:3]
+            return datetime(year, month, day)
+        return datetime.fromisoformat(spelled)
+    raise ValueError(
+        f"expected a date such as 2024-09-01, a time, or an age such as 12h or 7d, not {value!r}"
+    )
+
+
 def day(value: Any) -> str:
-    """A date, or an age that is counted back from today, as an ISO date."""
-    spelled = str(value).strip().lower()
-    try:
-        if age := re.fullmatch(r"(\d{1,5})\s*([dwy])", spelled):
-            return (date.today() - timedelta(int(int(age[1]) * _DAYS[age[2]]))).isoformat()
-        if found := re.fullmatch(r"(\d{4})(?:[-/.年](\d\d?)(?:[-/.月](\d\d?))?)?[年月日]?", spelled):
-            return date(*(int(part or 1) for part in found.groups())).isoformat()
-    except (ValueError, OverflowError):
-        pass
+    """The ISO date of a `moment`. An age must be in days, weeks or years, since 6m might mean months."""
+    with suppress(ValueError):
+        if not unicodedata.normalize("NFKC", str(value)).strip().lower().endswith(("s", "m", "h")):
+            return moment(value).date().isoformat()
     raise ValueError(f"expected a date such as 2024-09-01, or an age such as 30d, 8w or 2y, not {value!r}")
 
 

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-import re
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
-from datetime import date, datetime
+from datetime import date
 from typing import Any
 
 from focused import values
@@ -27,16 +25,9 @@ _EDITS_SHOWN, _EDIT_LENGTH = 4, 80
 
 def read_when(written: str | date) -> float:
     """Seconds since 1970, for an age, a date or a time. Without a zone, they are local."""
-    from focused.search.filters import read_day  # Imported late, since its package loads the search engine.
-
-    spelled = str(written).strip()
-    with suppress(ValueError):
-        if re.fullmatch(r"[\d.]+\s*[A-Za-z]", spelled):
-            return max(0.0, time.time() - values.duration(spelled))
     with suppress(ValueError, OverflowError):
-        return datetime.fromisoformat(spelled).timestamp()
-    with suppress(InputError, ValueError, OverflowError):
-        return datetime.fromordinal(read_day(spelled)).timestamp()
+        return values.moment(written).timestamp()
+    spelled = str(written).strip()
     raise InputError(f"{spelled!r} is not a time; write 2025-06-30, 2025-06-30T08:00, or an age such as 7d")
 
 

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import re
 import unicodedata
 from contextlib import suppress
 from datetime import date
 
-from focused import urls
+from focused import urls, values
 from focused.errors import InputError
 
 # The first mark that a content type contains decides.
@@ -31,10 +30,6 @@ _ALIASES = {
 _NOT_ATTACHMENTS = ("html", "image", "audio", "video")
 ATTACHMENT = "attachment"
 TYPES = (*_MARKS, ATTACHMENT)
-
-_DATE = re.compile(
-    r"(\d{4})(?:[-/.年](\d{1,2})(?:[-/.月](\d{1,2}))?)?[年月日]?|(\d{4})(\d\d)(\d\d)", re.ASCII
-)
 
 
 def types_of(content_type: str) -> list[str]:
@@ -72,13 +67,9 @@ def read_site(written: str) -> str:
 
 
 def read_day(written: str | date) -> int:
-    """The first day of a year, a month or a day, as an ordinal."""
-    if isinstance(written, date):
-        return written.toordinal()
-    if match := _DATE.fullmatch(_plain(written)):
-        year, month, day = [*(int(part) for part in match.groups() if part), 1, 1][:3]
-        with suppress(ValueError):
-            return date(year, month, day).toordinal()
+    """The first day of a year, a month or a day, or the day of an age, as an ordinal."""
+    with suppress(ValueError):
+        return date.fromisoformat(values.day(written)).toordinal()
     raise InputError(f"{written!r} is not a date; write 2025, 2025-06 or 2025-06-30")
 
 
