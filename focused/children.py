@@ -53,7 +53,8 @@ def framed(message: object) -> bytes:
 
 
 def send(pipe: IO[bytes], message: object) -> None:
-    pipe.write(framed(message))
+    data = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+    pipe.writelines((_LENGTH.pack(len(data)), data))  # Joining them would copy a large body once more.
     pipe.flush()
 
 

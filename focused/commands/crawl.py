@@ -25,6 +25,7 @@ from scrapy.utils.project import inside_project
 from twisted.internet.defer import Deferred
 
 from focused.addon import ADDED_FORMATS, Addon, on_terminal
+from focused.allocator import return_blocks_over
 from focused.command import fail
 from focused.errors import InputError
 
@@ -135,6 +136,7 @@ def _tune_process() -> None:
     # A page makes thousands of short-lived objects, and by default every 700 start a collection.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     _freeze_start_up()
+    return_blocks_over()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # No matrix here is large enough for threads.
 
 

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import asyncio
 import gc
-import sys
 from collections.abc import Callable
-from contextlib import suppress
 
+from focused.allocator import return_blocks_over
 from focused.extract.packing import Packed, pack, unpack
 from focused.extract.sandbox import Sandbox
 from focused.records import Page
@@ -18,7 +17,7 @@ _TAGS = 20_000
 # Well above what the largest body within `limits` takes.
 _SECONDS = 600
 _MEGABYTES = 4096
-_M_MMAP_THRESHOLD = -3
+_TREE_BLOCK = 16 * 1024
 
 
 def is_large(data: bytes) -> bool:
@@ -56,16 +55,7 @@ class LargeBodies:
 class _Reader:
     def read(self, reading: Callable[[], Page]) -> Packed:
         gc.disable()  # It would go over the growing page again and again, and find nothing to free.
-        _give_memory_back()
+        return_blocks_over(_TREE_BLOCK)  # Python's own allocator cannot reuse those of a freed tree.
         page = reading()
         gc.collect()
         return pack(page)
-
-
-def _give_memory_back() -> None:
-    """glibc would keep the blocks of a freed tree, which Python's own allocator cannot reuse."""
-    if sys.platform == "linux":
-        with suppress(ImportError, OSError, AttributeError):
-            import ctypes
-
-            ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 16 * 1024)

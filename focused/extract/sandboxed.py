@@ -12,6 +12,7 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import IO, NoReturn, Protocol, TypeVar
 
+from focused.allocator import return_blocks_over
 from focused.children import pipes_to_parent, receive, send
 from focused.errors import Unreadable
 from focused.records import Page
@@ -45,6 +46,7 @@ def serve() -> NoReturn:
         send(answers, (Unreadable("broken", f"the reader cannot start: {_describe(error)}"), True))
         os._exit(1)
     _limit_memory(megabytes)
+    return_blocks_over()
     send(answers, (True, False))
     while True:
         try:
