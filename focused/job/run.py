@@ -68,6 +68,13 @@ class Run:
                 break
         return None
 
+    def flush(self, group: int) -> bool:
+        """Whether this group of transactions has now committed."""
+        with self.guard():
+            self._store.database.flush(group)
+            return True
+        return False
+
     @contextmanager
     def guard(self) -> Iterator[None]:
         """Stop the crawl when the job cannot be written."""

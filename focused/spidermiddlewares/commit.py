@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from collections.abc import AsyncIterator
 from typing import Any
 
@@ -15,6 +16,7 @@ from focused.frontier.health import Fault
 from focused.items import item_of
 from focused.job.result import Result
 from focused.records import Refusal
+from focused.store.pages import Stored
 
 
 class CommitMiddleware(JobComponent):
@@ -26,7 +28,7 @@ class CommitMiddleware(JobComponent):
         try:
             async for output in result:
                 if isinstance(output, Result):
-                    for stored in self._job.record(output):
+                    for stored in await self._record(output):
                         yield item_of(stored)
                     await take_turns(self._job.record_rest(output))
                 else:
@@ -40,6 +42,13 @@ class CommitMiddleware(JobComponent):
         except Exception as error:
             self.process_spider_exception(response, error)
             raise
+
+    async def _record(self, result: Result) -> list[Stored]:
+        """Answers that arrive in one turn of the event loop share a commit, which spares the disk."""
+        with self._job.store.database.grouped() as group:
+            kept = self._job.record(result)
+        await asyncio.sleep(0)
+        return kept if self._job.run.flush(group) else []
 
     def process_spider_exception(self, response: Response, exception: Exception) -> None:
         if (lease := response.meta.get(LEASE)) in self._job.frontier.leases:

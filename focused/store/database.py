@@ -53,7 +53,7 @@ class Database(ABC):
                 "ON CONFLICT (name, worker) DO UPDATE SET count = tallies.count + excluded.count",
                 [(name, self.worker, count) for name, count in self.counts.items() if count],
             )
-            self.run("COMMIT")
+            self._commit()
         except BaseException as error:
             self._rollback()
             if self._is_fault(error):
@@ -114,6 +114,18 @@ class Database(ABC):
     def exclusive(self) -> AbstractContextManager[None]:
         """Only one worker at a time is inside."""
         return nullcontext()
+
+    # Workers that share a database hold locks until they commit, so there each transaction commits alone.
+
+    def grouped(self) -> AbstractContextManager[int]:
+        """Transactions inside may wait for `flush`, or for any other, to commit them. Gives their group."""
+        return nullcontext(0)
+
+    def flush(self, group: int) -> None:  # noqa: B027
+        """See that this group has committed."""
+
+    def _commit(self) -> None:
+        self.run("COMMIT")
 
     def _migrate(self) -> None:
         found = self._format()

@@ -40,6 +40,9 @@ class SqliteDatabase(Database):
     def __init__(self, path: Path | str) -> None:
         super().__init__(str(path))
         self._has_written = False
+        self._group = 0  # Those before it have committed.
+        self._joins = self._is_owed = self._in_savepoint = False
+        self._fault = "a commit has failed"
         try:
             self._connection = _connect(Path(path))
             for pragma in _PRAGMAS:
@@ -83,6 +86,7 @@ class SqliteDatabase(Database):
 
     @contextmanager
     def snapshot(self) -> Iterator[None]:
+        self.flush(self._group)
         self.run("BEGIN")
         try:
             yield
@@ -91,6 +95,26 @@ class SqliteDatabase(Database):
         finally:
             with suppress(sqlite3.Error):
                 self._rollback()
+
+    @contextmanager
+    def grouped(self) -> Iterator[int]:
+        self._joins = True
+        try:
+            yield self._group
+        finally:
+            self._joins = False
+
+    def flush(self, group: int) -> None:
+        if group < self._group or not self._is_owed:
+            return
+        self._check_group()
+        try:
+            self.run("COMMIT")
+        except sqlite3.Error as error:
+            self._fault = str(error)
+            self._connection.rollback()
+            raise StoreError(self._fault) from error
+        self._group, self._is_owed = self._group + 1, False
 
     def close(self) -> None:
         self._connection.close()
@@ -113,10 +137,37 @@ class SqliteDatabase(Database):
         if not self._has_written:
             self._has_written = True
             self.run(f"PRAGMA cache_size = -{_WRITER_CACHE}")
-        self.run("BEGIN IMMEDIATE")
+        if not self._joins:
+            self.flush(self._group)
+        if self._is_owed:
+            self._check_group()
+            self.run("SAVEPOINT member")
+            self._in_savepoint = True
+        else:
+            self.run("BEGIN IMMEDIATE")
+
+    def _commit(self) -> None:
+        if self._in_savepoint:
+            self.run("RELEASE member")
+            self._in_savepoint = False
+        elif self._joins:
+            self._is_owed = True
+        else:
+            self.run("COMMIT")
 
     def _rollback(self) -> None:
+        in_savepoint, self._in_savepoint = self._in_savepoint, False
+        if in_savepoint and self._connection.in_transaction:
+            with suppress(sqlite3.Error):
+                self._connection.execute("ROLLBACK TO member")
+                self._connection.execute("RELEASE member")
+                return
         self._connection.rollback()
+
+    def _check_group(self) -> None:
+        """The crawl has gone on from a group that was lost, so it must write nothing more."""
+        if not self._connection.in_transaction:
+            raise StoreError(self._fault)
 
     def _is_fault(self, error: BaseException) -> bool:
         return isinstance(error, sqlite3.OperationalError | OSError)
