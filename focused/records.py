@@ -66,12 +66,14 @@ class Body:
     disposition: bytes = b""  # the Content-Disposition header, whose encoding is anybody's guess
 
 
-class Prints(NamedTuple):
+@dataclass(slots=True)
+class Prints:
     """What a page is compared by."""
 
     digest: bytes  # equal while its words are unchanged
     template: int  # equal for pages of one host that differ only in numbers and dates
-    signature: bytes | None  # shows a copy of its main text
+    identity: str  # the words that a copy repeats
+    signature: bytes | None = None  # of those, once somebody has asked for it
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +115,7 @@ class Page:
     # Worked out once, perhaps in another process. A changed copy of the page starts without them.
     _link_keys: tuple[int, ...] = field(default=(), init=False, repr=False, compare=False)
     _prints: Prints | None = field(default=None, init=False, repr=False, compare=False)
+    _needs_no_scripts: bool = field(default=False, init=False, repr=False, compare=False)
 
     @property
     def link_keys(self) -> tuple[int, ...]:

@@ -11,6 +11,7 @@ from focused.children import pipes_to_parent, receive, send
 from focused.extract.html import HtmlExtractor
 from focused.extract.packing import pack
 from focused.extract.reader import finish
+from focused.extract.scripted import needs
 from focused.records import Body, Page
 
 
@@ -28,6 +29,8 @@ def serve() -> NoReturn:
         while True:
             body, answer = Body(*receive(bodies)), None
             with suppress(Exception):  # The parent will meet the same fault, and can report it.
-                answer = pack(read_html(body))
+                page = read_html(body)
+                needs.screen(page, body.data)
+                answer = pack(page)
             send(answers, answer)
     os._exit(0)

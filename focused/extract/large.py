@@ -10,6 +10,7 @@ from focused.allocator import return_blocks_over
 from focused.extract.packing import Packed, pack, unpack
 from focused.extract.sandbox import Sandbox
 from focused.records import Page
+from focused.text import duplicates
 
 # Either takes about as long to read as a process takes to start.
 _BYTES = 1024**2
@@ -18,6 +19,7 @@ _TAGS = 20_000
 _SECONDS = 600
 _MEGABYTES = 4096
 _TREE_BLOCK = 16 * 1024
+_LONG_TEXT = 500_000  # characters, whose signature would hold up the crawl
 
 
 def is_large(data: bytes) -> bool:
@@ -58,4 +60,6 @@ class _Reader:
         return_blocks_over(_TREE_BLOCK)  # Python's own allocator cannot reuse those of a freed tree.
         page = reading()
         gc.collect()
+        if len(duplicates.prints(page).identity) > _LONG_TEXT:
+            duplicates.signature_of(page)
         return pack(page)

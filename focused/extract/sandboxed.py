@@ -71,7 +71,7 @@ def _attempt(reader: Reader, body: object, seconds: float, megabytes: int) -> tu
         if is_long := isinstance(page, Page) and len(page.text) > _LONG_TEXT:
             from focused.text import duplicates  # brings in numpy
 
-            duplicates.prints(page)
+            duplicates.signature_of(page)
         return page, is_long
     except Unreadable as error:
         return Unreadable(error.reason, error.detail), False

@@ -176,5 +176,5 @@ def _section(url: str) -> str:
 
 def _are_same(page: Page, other: Page) -> bool:
     """Give or take a counter or an added line."""
-    one, another = duplicates.prints(page).signature, duplicates.prints(other).signature
+    one, another = duplicates.signature_of(page), duplicates.signature_of(other)
     return bool(one and another and duplicates.alike(one, another))

@@ -98,7 +98,8 @@ class Committer:
     def _record_page(
         self, entry: Entry, result: Result, page: Page, before: Visit | None, found: Found | None
     ) -> tuple[Visit, str, str, Stored | None]:
-        digest, template, _ = duplicates.prints(page)
+        prints = duplicates.prints(page)
+        digest, template = prints.digest, prints.template
         missing, sites = traps.not_found(page), self._admission.options.sites
         is_list = bool(sites) and sites.policy(entry.host).is_list(entry.url)
         if before and before.is_redirect:

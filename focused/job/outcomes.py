@@ -43,7 +43,7 @@ def keep(
     if refusal is None and not marked:
         refusal = unwanted(stored.page, options)
     if (refusal is None or refusal.rule == MARKED) and options.duplicates == "drop":
-        signature = duplicates.prints(stored.page).signature
+        signature = duplicates.signature_of(stored.page)
     if signature:
         bands = duplicates.bands(signature)
         url, sites = stored.page.url, options.sites

@@ -7,12 +7,14 @@ from dataclasses import replace
 
 from focused import urls
 from focused.extract import attached
+from focused.extract.scripted import labels, needs, sources
+from focused.extract.scripted.dates import date_in_code
+from focused.extract.scripted.needs import Need, Signs
 from focused.job.lists import Trouble
 from focused.records import LIST, Body, Link, Page, Region, Via
-from focused.scripts import data, labels, needs, paging, postbacks, sources
+from focused.scripts import data, paging, postbacks
 from focused.scripts.engine import Outcome, Task
 from focused.scripts.filling import Filled, Filling
-from focused.scripts.needs import Need, Signs
 from focused.scripts.tools import Findings, Tools, Turn, credited, read_markup, with_links
 from focused.text.decode import decode
 from focused.text.duplicates import digest
@@ -49,7 +51,7 @@ async def complete_page(
             is_empty = not is_filled and len(findings.page.listed) < needs.FEW_WORDS
             findings = replace(findings, is_empty=is_empty)
     page = findings.page
-    if not page.published and needs.may_have_date(page) and (day := data.date_in_code(signs.code)):
+    if not page.published and needs.may_have_date(page) and (day := date_in_code(signs.code)):
         page = replace(page, published=day)
     if page is plain:
         return findings

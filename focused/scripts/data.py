@@ -6,7 +6,6 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from datetime import datetime, timedelta, timezone
 from html import escape
 from typing import Any
 
@@ -16,12 +15,12 @@ from focused import urls
 from focused.extract import sniff
 from focused.extract.dates import find_date
 from focused.extract.html.scripts import looks_like_address
-from focused.scripts.labels import SHORTEST_TITLE
+from focused.extract.scripted.dates import day_of
+from focused.extract.scripted.labels import SHORTEST_TITLE
 
 MOST_ROWS = 20_000
 _DEEPEST = 24
 _SHORTEST_ARTICLE = 100  # characters
-_CHINA = timezone(timedelta(hours=8))
 
 _HTML = ("html", "body", "div", "ul", "li", "table", "tbody", "tr", "dl", "dd", "a", "p", "span", "script")
 _WRAPPED = re.compile(r"\s*(?:/\*\*/\s*)?(?:[\w$.]+\s*\(|(?:var\s+)?[\w$.]+\s*=)\s*(?=[\[{])")
@@ -44,12 +43,6 @@ _RECORDS_KEY = re.compile(r"total(?:_?(?:count|num|size|rows|elements|records?))
 _MORE_KEY = re.compile(r"has_?(?:next|more)(?:_?page)?", re.IGNORECASE)
 _HREF = re.compile(r"""href\s*=\s*["']?([^"'\s>]+)""", re.IGNORECASE)
 _COUNT_IN_MARKUP = re.compile(r"""\bcount=["']?(\d{1,8})""")
-_MOMENT = re.compile(r"[12](?:0\d\d[-/.年]\d|\d{7})")
-# In order of trust. "ct" is WeChat's variable.
-_DATES_IN_CODE = tuple(
-    re.compile(rf"""\b(?:{names})\\?["']?\s*[:=]\s*\\?["']?(\d[^"'\\,;\n]{{7,24}})""", re.IGNORECASE)
-    for names in (r"pub(?:lish(?:ed)?)?_?(?:time|date|at)|release_?(?:time|date)", r"create_?time|ct")
-)
 
 
 @dataclass
@@ -184,21 +177,7 @@ def _title(fields: list[tuple[str, Any]]) -> str | None:
 def _date(fields: Iterable[tuple[str, Any]]) -> str | None:
     dated = [(name, value) for name, value in fields if not name or _DATE_KEY.search(name)]
     dated.sort(key=lambda each: not _PUBLISHED_KEY.search(each[0]))
-    return next(filter(None, (_day(value) for _, value in dated if isinstance(value, str | int))), None)
-
-
-def _day(value: str | int) -> str | None:
-    if stamp := re.fullmatch(r"(?:/Date\()?([12][0-9]{9})(?:[0-9]{3})?(?:\)/)?", str(value).strip()):
-        return datetime.fromtimestamp(int(stamp[1]), _CHINA).date().isoformat()
-    return find_date(str(value), compact=True) if str(value)[:1].isdigit() else None
-
-
-def date_in_code(code: str) -> str | None:
-    """An article's date from a script's variables. None if there are several, as in a list."""
-    for pattern in _DATES_IN_CODE if _MOMENT.search(code) else ():
-        if days := {day for value in pattern.findall(code) if (day := _day(value))}:
-            return days.pop() if len(days) == 1 else None
-    return None
+    return next(filter(None, (day_of(value) for _, value in dated if isinstance(value, str | int))), None)
 
 
 def find_article(values: Iterable[Any], title: str = "") -> str | None:

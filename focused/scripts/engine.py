@@ -18,7 +18,7 @@ from selectolax.lexbor import LexborHTMLParser
 
 from focused import urls
 from focused.errors import Unreadable
-from focused.scripts import labels
+from focused.extract.scripted import labels
 
 STEP_SECONDS = 0.4  # of processor time, for one script, timer or handler
 RUN_SECONDS = 3.0

@@ -9,10 +9,11 @@ from html import escape
 
 from focused import urls
 from focused.errors import Unreadable
+from focused.extract.scripted import labels, needs, sources
+from focused.extract.scripted.needs import Need, Signs
 from focused.records import Link, Page, Via
-from focused.scripts import data, labels, needs, postbacks, sources
+from focused.scripts import data, postbacks
 from focused.scripts.engine import Control, Effect, Outcome, Task
-from focused.scripts.needs import Need, Signs
 from focused.scripts.tools import Tools, read_markup, with_links
 
 MOST_FILES = 5  # for one page

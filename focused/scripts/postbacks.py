@@ -6,10 +6,10 @@ import re
 from collections.abc import Sequence
 
 from focused import urls
+from focused.extract.scripted import labels
 from focused.forms.detection import Submission
 from focused.forms.html import Form, read_forms
 from focused.records import Body
-from focused.scripts import labels
 from focused.scripts.engine import Control, Effect
 
 _NUMBER_FIELD = "__page"

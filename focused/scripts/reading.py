@@ -13,15 +13,16 @@ from focused import urls
 from focused.engine.reading import reading_of
 from focused.errors import Unreadable
 from focused.extract.sandbox import Sandbox
+from focused.extract.scripted import labels, needs
+from focused.extract.scripted.needs import Need, Signs
 from focused.frontier.health import Fault
 from focused.job.job import Job
 from focused.job.lists import Trouble
 from focused.records import Body, Page, Via
-from focused.scripts import labels, needs, turns
+from focused.scripts import turns
 from focused.scripts.completion import complete_data, complete_page, trouble_by_signs
 from focused.scripts.downloads import MOST_DATA_BYTES, Downloads
 from focused.scripts.engine import Engine, Outcome, Task
-from focused.scripts.needs import Need, Signs
 from focused.scripts.tools import Findings, Turn
 from focused.store.links import Entry
 

@@ -10,10 +10,11 @@ from scrapy.http import Response
 from focused.engine.context import JobComponent
 from focused.engine.meta import SCRIPTED
 from focused.engine.reading import body_of
+from focused.extract.scripted import needs
 from focused.job.lists import ListPage, Trouble, note_list
 from focused.job.result import Result
 from focused.records import Page
-from focused.scripts import needs, turns
+from focused.scripts import turns
 from focused.scripts.reading import Scripted
 from focused.scripts.tools import Findings
 from focused.text.decode import decode

@@ -46,6 +46,7 @@ def test_pages_come_back_as_if_read_here_and_with_their_prints():
     assert refused is None and pages == here
     assert pages[5].links[0].via is here[5].links[0].via
     assert [page._prints for page in pages] == list(map(duplicates.prints, here))
+    assert all(page._needs_no_scripts for page in pages)
     assert not workers()
 
 

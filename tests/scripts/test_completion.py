@@ -8,8 +8,8 @@ from urllib.parse import parse_qsl, unquote, urlsplit
 import pytest
 
 from focused.extract import Reader
+from focused.extract.scripted.needs import signs_of
 from focused.records import Body
-from focused.scripts.needs import signs_of
 from focused.scripts.tools import Turn
 from tests.support.scripted import ORIGIN, Site, framed, listing, paths, rows, title
 

@@ -5,10 +5,10 @@
 import asyncio
 
 from focused.extract import Reader
+from focused.extract.scripted.needs import signs_of
 from focused.records import Body
 from focused.scripts.completion import complete_data, complete_page
 from focused.scripts.engine import Engine
-from focused.scripts.needs import signs_of
 from focused.scripts.tools import Findings
 
 ORIGIN = "http://www.uni.test"

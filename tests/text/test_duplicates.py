@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from focused.text import duplicates
+from focused.text import duplicates, sketch
 from focused.text.duplicates import alike, bands, digest, signature, template
 from tests.support.pages import prose
 
@@ -105,5 +105,5 @@ def test_other_words_make_another_template(one, other):
 def test_a_signature_is_the_same_however_many_letters_are_hashed_at_once(monkeypatch):
     text = "".join(f"第{number}号考生已被录取，" for number in range(200))
     whole = duplicates.signature(text)
-    monkeypatch.setattr(duplicates, "_AT_ONCE", 7)
+    monkeypatch.setattr(sketch, "_AT_ONCE", 7)
     assert duplicates.signature(text) == whole

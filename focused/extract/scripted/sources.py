@@ -33,10 +33,13 @@ MENU_FILE = re.compile(r"menu|nav|top|head|left|foot|bottom|daohang", re.IGNOREC
 LIST_FILE = re.compile(r"list|data|news|column|channel|detail|article|content|unit", re.IGNORECASE)
 
 
-@lru_cache(8192)
 def is_own_script(url: str, host: str) -> bool:
-    is_near = urls.registrable(urls.host(url)) == urls.registrable(host)
-    return is_near and is_own_path(_path(url))
+    return may_be_own_script(url) and urls.registrable(urls.host(url)) == urls.registrable(host)
+
+
+@lru_cache(1024)
+def may_be_own_script(url: str) -> bool:
+    return is_own_path(_path(url))
 
 
 def is_own_path(path: str) -> bool:

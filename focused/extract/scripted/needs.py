@@ -13,9 +13,9 @@ from operator import attrgetter
 
 from focused import urls
 from focused.extract.html.scripts import in_handler
+from focused.extract.scripted import labels, sources
+from focused.extract.scripted.dates import date_in_code
 from focused.records import Link, Page, Region, Via
-from focused.scripts import labels, sources
-from focused.scripts.data import date_in_code
 from focused.text import pager
 
 MOST_BYTES = 2 * 1024**2
@@ -51,6 +51,7 @@ class Signs:
 
 
 _NO_SIGNS = Signs(Need(0))
+_IsOwn = Callable[[str, str], bool]  # of a script's address and its page's host
 
 
 # A pattern that is run over a whole page begins with fixed characters, which `re` finds ten times as fast.
@@ -157,6 +158,22 @@ def _turns_page(anchor: str) -> bool:
 
 
 def signs_of(page: Page, data: bytes, is_seed: bool = False) -> Signs:
+    if page._needs_no_scripts and not is_seed:
+        return _NO_SIGNS
+    return _signs(page, data, is_seed, sources.is_own_script)
+
+
+def screen(page: Page, data: bytes) -> None:
+    """Spare `signs_of` its work on most pages, in the process that reads them.
+
+    That process lacks the list of public suffixes, so it takes every host for the site's own, which can
+    only add to a page's needs.
+    """
+    signs = _signs(page, data, False, lambda url, _: sources.may_be_own_script(url))
+    object.__setattr__(page, "_needs_no_scripts", not signs.needs)
+
+
+def _signs(page: Page, data: bytes, is_seed: bool, is_own: _IsOwn) -> Signs:
     if len(data) > MOST_BYTES or page.nofollow:
         return _NO_SIGNS
     encoding, scripts = page.encoding or "utf-8", _SCRIPT.findall(data)
@@ -169,7 +186,7 @@ def signs_of(page: Page, data: bytes, is_seed: bool = False) -> Signs:
         needs |= Need.RECORDS
     if not page.published and may_have_date(page) and date_in_code(code):
         needs |= Need.DATE
-    if scripts and _may_load_menu(page, data, is_seed):
+    if scripts and _may_load_menu(page, data, is_seed, is_own):
         needs |= Need.MENU
     signs = Signs(needs, code)
     if not is_list:  # A long article has pages too.
@@ -178,13 +195,13 @@ def signs_of(page: Page, data: bytes, is_seed: bool = False) -> Signs:
             signs = Signs(needs | Need.PAGER, code, pages=pages)
     elif not (is_paged := has_pager(page)) or len(page.listed) < FEW_WORDS:
         markup = _SCRIPT.sub(b"<script>", data).decode(encoding, "replace")
-        signs = replace(signs, files=_files(scripts, page))
+        signs = replace(signs, files=_files(scripts, page, is_own))
         if scripts and not is_article(page):
             signs = _with_content(page, signs, markup, any(b"src" in each for each, _ in scripts))
         signs = signs if is_paged else _with_pager(page, signs, markup)
     if not signs.needs or any(link.via is Via.REDIRECT for link in page.links):
         return _NO_SIGNS
-    return replace(signs, files=_files(scripts, page))
+    return replace(signs, files=_files(scripts, page, is_own))
 
 
 def _with_pager(page: Page, signs: Signs, markup: str) -> Signs:
@@ -228,10 +245,10 @@ def _names(files: tuple[str, ...], name: re.Pattern[str]) -> bool:
     return any(name.search(sources.file_name(url)) for url in files)
 
 
-def _files(scripts: list[tuple[bytes, bytes]], page: Page) -> tuple[str, ...]:
+def _files(scripts: list[tuple[bytes, bytes]], page: Page, is_own: _IsOwn) -> tuple[str, ...]:
     hrefs = filter(None, [_source(attributes) for attributes, _ in scripts])
     addresses = (urls.resolve(href, page.url) for href in hrefs)
-    return tuple(url for url in addresses if url and sources.is_own_script(url, urls.host(page.url)))
+    return tuple(url for url in addresses if url and is_own(url, urls.host(page.url)))
 
 
 @lru_cache(4096)
@@ -249,14 +266,14 @@ def has_menu(page: Page) -> bool:
     return False
 
 
-def _may_load_menu(page: Page, data: bytes, is_seed: bool) -> bool:
+def _may_load_menu(page: Page, data: bytes, is_seed: bool, is_own: _IsOwn) -> bool:
     """A script that writes a menu stands where the menu belongs, in the body."""
     with_menu = has_menu(page)
     if with_menu and not is_seed:
         return False
     is_bare = len(page.links) < FEW_LINKS
     start = 0 if is_bare else max(data.find(b"<body"), data.find(b"<BODY"), 0)
-    files = _files(_SCRIPT.findall(data, start), page)
+    files = _files(_SCRIPT.findall(data, start), page, is_own)
     return _names(files, sources.MENU_FILE) if with_menu else bool(files)
 
 
