@@ -9,8 +9,8 @@ from __future__ import annotations
 
 import codecs
 import re
+from _blake2 import blake2b  # hashlib's own, without the 4 MB of OpenSSL that it loads
 from functools import lru_cache
-from hashlib import blake2b
 from urllib.parse import quote, quote_from_bytes, unquote_to_bytes
 
 from ada_url import join_url, normalize_url
@@ -19,6 +19,7 @@ from focused import suffixes
 
 MAX_LENGTH = 8192  # common servers refuse a longer request line
 _CACHED = 8192  # a few dozen sites' menus, which repeat on every page
+_RECENT = 1024  # where a miss costs little, and the reading process's memory counts for more
 _SCHEMES = ("http://", "https://", "ftp://")
 
 # The usual suffixes of files that hold no text. "ts" and "ps" are left out: they are also source and prose.
@@ -27,7 +28,7 @@ _SOUND_SUFFIXES = frozenset("mp3 wav wma aac m4a flac ogg oga opus amr mid midi 
 _VIDEO_SUFFIXES = frozenset("mp4 m4v avi mov wmv flv f4v mkv webm mpg mpeg rm rmvb 3gp asf swf m3u8".split())
 DOCUMENT_SUFFIXES = frozenset({"pdf", "doc", "docx", "xls", "xlsx", "ppt", "pptx", "rtf", "ofd", "wps"})
 ATTACHMENT_SUFFIXES = DOCUMENT_SUFFIXES | {"et", "dps", "csv", "mht", "mhtml", "zip", "rar", "7z"}
-_MEDIA_SUFFIXES = IMAGE_SUFFIXES | _SOUND_SUFFIXES | _VIDEO_SUFFIXES
+MEDIA_SUFFIXES = IMAGE_SUFFIXES | _SOUND_SUFFIXES | _VIDEO_SUFFIXES
 
 _PATH_SESSION = re.compile(
     r";(?:jsessionid|phpsessid|sessionid|sid)=[^/?;]*|/\((?:[A-Z]\(\w{20,}\))+\)(?=/)", re.IGNORECASE
@@ -39,6 +40,8 @@ _NOISE_PARAMETER = re.compile(
     r"|(?:sid|sessid|session_?id)=(?=\d*[a-z])[0-9a-z]{24,}$",
     re.IGNORECASE,
 )
+# Where an address starts from, and a rest in which a browser would change nothing.
+_PLAIN = re.compile(r"(https?://[\w.:-]++/|/|(?:\.\./)*+)((?:[\w-][\w.-]*+/?+)++)", re.ASCII)
 _NON_ASCII = re.compile(r"[^\x00-\x7f]+")
 _HIGH_BYTES = re.compile(rb"[\x80-\xff]+")
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -57,12 +60,16 @@ def resolve(href: str, base: str = "", encoding: str = "utf-8") -> str | None:
     """The address that a browser would request for `href` on the page at `base`, or None."""
     if len(href) > MAX_LENGTH:
         return None
-    # Cut the base down to the part that matters, so that a menu is resolved once for a whole site.
+    # Cut both down to the parts that matter, so that most of a page's links share a few results.
+    rest = ""
+    if plain := _PLAIN.fullmatch(href):
+        href, rest = plain[1] or "./", plain[2]
     if href.startswith(("http://", "https://")):
         base = ""
     elif href.startswith("/") and base.startswith(_SCHEMES):
         base = _root(base)
-    return _resolve(href, base, encoding)
+    start = _resolve(href, base, encoding)
+    return start + rest if start and len(start) + len(rest) <= MAX_LENGTH else None
 
 
 def resolve_location(raw: bytes, base: str) -> str | None:
@@ -74,9 +81,14 @@ def resolve_location(raw: bytes, base: str) -> str | None:
     return resolve(href, base)
 
 
-@lru_cache(_CACHED)
+@lru_cache(_RECENT)
 def key(url: str) -> int:
     """A signed 64-bit name for an address, equal for all its spellings. Jobs store it: never change it."""
+    spelling = _spelling(url) if "?" in url or "%" in url or "#" in url else url
+    return int.from_bytes(blake2b(spelling.encode(), digest_size=8).digest(), signed=True)
+
+
+def _spelling(url: str) -> str:
     place, _, query = url.partition("#")[0].partition("?")
     if "%" in url:
         place, query = _ESCAPE.sub(_plain_escape, place), _ESCAPE.sub(_plain_escape, query)
@@ -84,8 +96,7 @@ def key(url: str) -> int:
         # The sort is stable and by name, since the order of one name's values can matter.
         pairs = filter(None, query.replace("+", " ").split("&"))
         query = "&".join(sorted(pairs, key=lambda pair: pair.partition("=")[0]))
-    spelling = (f"{place}?{query}" if query else place) + (route(url) if "#" in url else "")
-    return int.from_bytes(blake2b(spelling.encode(), digest_size=8).digest(), signed=True)
+    return (f"{place}?{query}" if query else place) + (route(url) if "#" in url else "")
 
 
 def route(href: str) -> str:
@@ -138,7 +149,7 @@ def suffix(url: str) -> str:
 
 def is_media(url: str) -> bool:
     """Whether the address names an image, a sound or a video."""
-    return suffix(url) in _MEDIA_SUFFIXES
+    return suffix(url) in MEDIA_SUFFIXES
 
 
 def spellings(url: str) -> tuple[str, ...]:
@@ -157,7 +168,7 @@ def _readable(data: bytes) -> str:
         return data.decode("gb18030", "replace")
 
 
-@lru_cache(_CACHED)
+@lru_cache(_RECENT)
 def _resolve(href: str, base: str, encoding: str) -> str | None:
     if not href.isascii():
         href = _encode_query(_SURROGATE.sub("\ufffd", href), encoding)

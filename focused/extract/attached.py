@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Collection
 from dataclasses import replace
-from functools import lru_cache
 
 from focused import urls
 from focused.extract.clean import squeeze
@@ -82,7 +81,6 @@ def is_file(url: str, anchor: str, label: str) -> bool:
     return any(_NAMED_FILE.search(_bare(each)) for each in (anchor, label))
 
 
-@lru_cache(8192)
 def _names_file(url: str) -> bool:
     place, _, query = url.partition("?")
     ending = urls.suffix(url)

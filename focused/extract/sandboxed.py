@@ -69,7 +69,7 @@ def _attempt(reader: Reader, body: object, seconds: float, megabytes: int) -> tu
     try:
         page = reader.read(body)
         if is_long := isinstance(page, Page) and len(page.text) > _LONG_TEXT:
-            from focused.text import duplicates  # brings in numpy
+            from focused.text import duplicates
 
             duplicates.signature_of(page)
         return page, is_long

@@ -12,7 +12,7 @@ from __future__ import annotations
 
 import re
 import struct
-from hashlib import blake2b
+from _blake2 import blake2b  # as in `urls`
 
 from focused import urls
 from focused.records import Page, Prints
@@ -32,11 +32,12 @@ _FURNITURE = re.compile(
     r"|[印闭回](?:[本此][页文]|页面|窗口|顶部))"
 )
 _DATE_WORDS = re.compile(
+    r"(?=[\d\s星礼禮周週〇○零一二三四五六七八九十廿卅正冬腊初adfjmnorstw])(?:"  # which halves the time
     r"[\d\s]+|(?:星期|礼拜|禮拜|周|週)[一二三四五六日天]|[〇○零一二三四五六七八九十廿卅正冬腊初]{1,4}(?=\s?[年月日号號周])"
     r"|[初廿][一二三四五六七八九十]|(?<![a-z])(?:"
     r"jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|sep(?:t|tember)?"
     r"|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?|(?:mon|tues?|wed(?:nes)?|thu(?:rs?)?|fri|sat(?:ur)?|sun)(?:day)?"
-    r"|(?<=\d)(?:st|nd|rd|th))(?![a-z])"
+    r"|(?<=\d)(?:st|nd|rd|th))(?![a-z]))"
 )
 
 

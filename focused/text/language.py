@@ -19,6 +19,7 @@ _HAN_PER_WORD = 0.5  # Chinese pages list English names and papers, whereas Engl
 _HAN = re.compile("[\u3400-\u9fff\uf900-\ufaff]+")
 _KANA = re.compile("[\u3041-\u30fa]+")
 _HANGUL = re.compile("[\uac00-\ud7a3]+")
+_KANA_OR_HANGUL = re.compile("[\u3041-\u30fa\uac00-\ud7a3]")
 _WORD = re.compile("[A-Za-z\xc0-\u024f\u0370-\u0dff\u10a0-\u1fff]{2,}|[\u0e00-\u109f]{2,5}")
 _OLD_CODES = {"iw": "he", "jw": "jv", "zh-Hant": "zh"}
 
@@ -28,7 +29,11 @@ def detect(text: str) -> str | None:
     sample = _sample(text)
     if sample.isascii():
         return _by_model(sample) if len(_WORD.findall(sample)) >= _MIN_WORDS else None
-    han, kana, hangul = (sum(map(len, script.findall(sample))) for script in (_HAN, _KANA, _HANGUL))
+    han = _count(_HAN, sample)
+    most_words = (len(sample) - han) / 2
+    if han >= max(_MIN_CJK, most_words * _HAN_PER_WORD) and not _KANA_OR_HANGUL.search(sample):
+        return "zh"  # as most pages are, at half the cost
+    kana, hangul = _count(_KANA, sample), _count(_HANGUL, sample)
     cjk, words = han + kana + hangul, len(_WORD.findall(sample))
     if cjk < words * _HAN_PER_WORD:
         return _by_model(sample) if words >= _MIN_WORDS else None
@@ -37,6 +42,10 @@ def detect(text: str) -> str | None:
     if hangul > han + kana:
         return "ko"
     return "ja" if kana > cjk * _KANA_SHARE else "zh"
+
+
+def _count(script: re.Pattern[str], sample: str) -> int:
+    return sum(map(len, script.findall(sample)))
 
 
 def _sample(text: str) -> str:

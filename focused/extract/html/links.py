@@ -5,7 +5,7 @@
 from __future__ import annotations
 
 import re
-from functools import lru_cache
+from functools import partial
 
 from focused import urls
 from focused.extract.attached import is_file
@@ -20,8 +20,11 @@ _ITEM_LINES = 8  # a bigger box is not one entry of a list
 _ITEM_LEVELS = 4
 _CAPTION = 240  # bytes
 
-_ASSETS = frozenset("css js mjs ico woff woff2 ttf otf eot".split())
-_DOCUMENTS = urls.ATTACHMENT_SUFFIXES
+_NATURES = {
+    **dict.fromkeys(urls.ATTACHMENT_SUFFIXES, "document"),
+    **dict.fromkeys(urls.MEDIA_SUFFIXES, "media"),
+    **dict.fromkeys("css js mjs ico woff woff2 ttf otf eot".split(), "asset"),
+}
 _ADVERT_HOST = re.compile(
     r"//(?:[^/]*\.)?(?:doubleclick\.net|googlesyndication\.com|googleadservices\.com|(?:pos|cpro)\.baidu\.com"
     r"|tanx\.com|click\.taobao\.com|union-click\.jd\.com)/"
@@ -32,6 +35,7 @@ _ITEM_TAGS = frozenset({"li", "tr", "dl", "figure", "article"})
 # Looking up a member of an enum is slow enough to show in a loop over links.
 _MEDIA, _MENU, _CONTENT, _NAVIGATION = Via.MEDIA, Role.MENU, Region.CONTENT, Region.NAVIGATION
 _MAX_VERSIONS = 8
+_link = partial(tuple.__new__, Link)
 
 
 class Outlinks:
@@ -84,18 +88,14 @@ class Outlinks:
                 context = _item_context(mention, outline) or (
                     _caption(mention, outline) if via is Via.MEDIA else ""
                 )
-            links.append(Link(url, mention.anchor, mention.label, context, via, region, mention.box.path))
+            links.append(_link((url, mention.anchor, mention.label, context, via, region, mention.box.path)))
         return links
 
 
-@lru_cache(8192)
 def _nature(url: str) -> str:
-    ending = urls.suffix(url)
-    if ending in _ASSETS:
-        return "asset"
-    if _ADVERT_HOST.search(url):
-        return "advert"
-    return "media" if urls.is_media(url) else "document" if ending in _DOCUMENTS else "page"
+    nature = _NATURES.get(urls.suffix(url), "page")
+    may_advertise = nature != "asset" and (".com/" in url or ".net/" in url)
+    return "advert" if may_advertise and _ADVERT_HOST.search(url) else nature
 
 
 def _region(mention: Mention, url: str, kinds: list[Kind], content: Content, nature: str) -> Region:

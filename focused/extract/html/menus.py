@@ -2,32 +2,41 @@
 
 from __future__ import annotations
 
+import marshal
+
 from selectolax.lexbor import LexborNode
 
 _MEAN_ANCHOR = 30  # bytes; longer anchors may be a list of articles in a badly named box
 _MAX_ANCHOR = 120
 _STRAY_CHARACTERS = 3
-_REMEMBERED = 256  # menus, and links in each
+_REMEMBERED = 1024**2  # bytes: the menus of a few hundred sites
+_ENTRY = 120  # bytes that a menu takes beside its links
 _SCRIPTED = frozenset({"onclick", "data-href", "data-url"})
 _OF_INTEREST = "a, [onclick], [data-href], [data-url], iframe, area, option"
 
 Menu = tuple[tuple[str, str, str], ...]
 
-# By the hash of their markup. A site repeats its menus, and serialising one costs a fifth of reading it.
-_known: dict[int, Menu] = {}
+
+class _Memory:
+    """A site repeats its menus, and serialising one costs a fifth of reading it."""
+
+    def __init__(self) -> None:
+        self._known: dict[int, bytes] = {}  # by the hash of their markup; as bytes, they take a fifth
+        self._size = 0
+
+    def menu(self, node: LexborNode) -> Menu:
+        """Each link's address, anchor and label, if the element holds short links and nothing else."""
+        name = hash(node.html)
+        menu: Menu = marshal.loads(known) if (known := self._known.get(name)) else _read(node)
+        if not known:
+            self._known[name] = marshal.dumps(menu)
+            self._size += _ENTRY + len(self._known[name])
+            if self._size > _REMEMBERED:
+                self._known, self._size = {}, 0
+        return menu
 
 
-def plain_menu(node: LexborNode) -> Menu:
-    """Each link's address, anchor and label, if the element holds short links and nothing else."""
-    name = hash(node.html)
-    menu = _known.get(name)
-    if menu is None:
-        menu = _read(node)
-        if len(_known) >= _REMEMBERED:
-            _known.clear()
-        if len(menu) <= _REMEMBERED:
-            _known[name] = menu
-    return menu
+plain_menu = _Memory().menu
 
 
 def _read(node: LexborNode) -> Menu:

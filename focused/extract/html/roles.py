@@ -44,15 +44,21 @@ class Look(Enum):
     LARGE = "large"
 
 
-@lru_cache(16384)
+@lru_cache(512)
 def describe(parent_path: str, tag: str, classes: str, name: str) -> tuple[str, Role | None]:
     """A block element's path and role."""
-    first = "" if tag in _ITEMS else _DIGITS.sub("", classes.strip().partition(" ")[0] or name)
-    path = crc32(f"{parent_path}>{tag}.{first}".encode())
-    return f"{path:08x}", _role(tag, classes, name)
+    step, role = _step(f"{tag}\0{classes}\0{name}")
+    return f"{crc32(step, crc32(parent_path.encode())):08x}", role
 
 
 @lru_cache(4096)
+def _step(element: str) -> tuple[bytes, Role | None]:
+    """One string takes a third of the memory of three. The parser lets no NUL into them."""
+    tag, classes, name = element.split("\0", 2)
+    first = "" if tag in _ITEMS else _DIGITS.sub("", classes.strip().partition(" ")[0] or name)
+    return f">{tag}.{first}".encode(), _role(tag, classes, name)
+
+
 def _role(tag: str, classes: str, name: str) -> Role | None:
     if not classes and not name:
         return Role.MENU if tag == "header" else _BY_TAG.get(tag)
@@ -70,7 +76,7 @@ def _role(tag: str, classes: str, name: str) -> Role | None:
     return Role.ARTICLE if _ARTICLE.search(words) else None
 
 
-@lru_cache(4096)
+@lru_cache(512)
 def look(style: str) -> Look | None:
     style = style.lower()
     if _HIDDEN.search(style):

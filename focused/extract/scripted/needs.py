@@ -27,6 +27,7 @@ _ROWS_TRIED = 30
 _LONGEST_LABEL = 12
 _ANCHOR = attrgetter("anchor")
 _ROW_BYTES = 700
+_TURNS_PAGE = re.compile(rf"[12]\Z|{labels.SURE_NEXT.pattern}|{labels.PREVIOUS.pattern}", re.IGNORECASE)
 
 
 class Need(Flag):
@@ -144,17 +145,10 @@ def next_link(page: Page, number: int = 1) -> Link | None:
 def has_pager(page: Page) -> bool:
     """Whether plain links lead to other pages of the same list."""
     anchors = set(map(_ANCHOR, page.links))
-    turning = set(filter(_turns_page, anchors))
+    turning = {anchor for anchor in filter(_TURNS_PAGE.match, anchors) if len(anchor) <= _LONGEST_LABEL}
     return bool(turning) and any(
         link.anchor in turning and link.via is Via.LINK and link.url != page.url for link in page.links
     )
-
-
-@lru_cache(2048)
-def _turns_page(anchor: str) -> bool:
-    if len(anchor) > _LONGEST_LABEL:
-        return False
-    return anchor in ("1", "2") or bool(labels.SURE_NEXT.match(anchor) or labels.PREVIOUS.match(anchor))
 
 
 def signs_of(page: Page, data: bytes, is_seed: bool = False) -> Signs:
@@ -251,7 +245,7 @@ def _files(scripts: list[tuple[bytes, bytes]], page: Page, is_own: _IsOwn) -> tu
     return tuple(url for url in addresses if url and is_own(url, urls.host(page.url)))
 
 
-@lru_cache(4096)
+@lru_cache(512)
 def _source(attributes: bytes) -> str | None:
     href = found[1].decode("latin-1") if (found := _SOURCE.search(attributes)) else None
     return href if href and ("//" in href or sources.is_own_path(href)) else None
@@ -297,7 +291,7 @@ def _has_bare_rows(data: bytes, encoding: str) -> bool:
     return False
 
 
-@lru_cache(4096)
+@lru_cache(512)
 def _shape(code: bytes) -> bytes:
     return _VALUES.sub(b"", code)
 

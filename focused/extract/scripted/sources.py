@@ -37,7 +37,7 @@ def is_own_script(url: str, host: str) -> bool:
     return may_be_own_script(url) and urls.registrable(urls.host(url)) == urls.registrable(host)
 
 
-@lru_cache(1024)
+@lru_cache(512)
 def may_be_own_script(url: str) -> bool:
     return is_own_path(_path(url))
 
