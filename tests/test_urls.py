@@ -1,3 +1,6 @@
+import itertools
+
+import ada_url
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -123,3 +126,16 @@ def test_resolving_twice_changes_nothing(href, encoding):
         assert url.isascii() and "#" not in url
         assert -(2**63) <= urls.key(url) < 2**63
         assert urls.shape(url).startswith(urls.host(url))
+
+
+@pytest.mark.parametrize(
+    "base", ["http://uni.test", "HTTPS://Uni.test:443/a/b/c.htm?d=/e#f", "ftp://uni.test/a/..", ""]
+)
+def test_the_short_cut_for_plain_addresses_agrees_with_the_standard(base):
+    parts = ["", "/", "../", "./", "..", ".a", "b.htm", "http:", "http://A.test:80", "?", "\\", "%2e", "-"]
+    for href in {"".join(each) for each in itertools.product(parts, repeat=3)}:
+        try:
+            whole = ada_url.URL(href, base or None).href.partition("#")[0]
+        except ValueError:
+            whole = ""
+        assert urls.resolve(href, base) == (whole if "://" in whole[:8] else None), href

@@ -1,5 +1,7 @@
 import asyncio
 import os
+import subprocess
+import sys
 
 import psutil
 import pytest
@@ -122,3 +124,15 @@ def test_bodies_sent_before_its_death_is_noticed_are_left_to_the_caller():
         return await asyncio.gather(*reads)
 
     assert set(pytest.importorskip("uvloop").run(read())) == {None}
+
+
+def test_the_worker_imports_nothing_heavy():
+    script = (
+        "import sys; from focused.extract import html_worker as it; from focused.records import Body\n"
+        "body = Body('http://uni.test/', sys.stdin.buffer.read()); page = it.read_html(body)\n"
+        "it.needs.screen(page, body.data); it.pack(page); print(*sys.modules)"
+    )
+    markup = on("a", extra='<script src="//cdn.uni.test/menu.js"></script>').encode()
+    loaded = subprocess.run([sys.executable, "-c", script], input=markup, capture_output=True, check=True)
+    heavy = {"scrapy", "twisted", "asyncio", "numpy", "lxml", "opencc", "tldextract", "_hashlib"}
+    assert not heavy & set(loaded.stdout.decode().split())

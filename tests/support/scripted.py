@@ -5,7 +5,7 @@
 import asyncio
 
 from focused.extract import Reader
-from focused.extract.scripted.needs import signs_of
+from focused.extract.scripted.needs import screen, signs_of
 from focused.records import Body
 from focused.scripts.completion import complete_data, complete_page
 from focused.scripts.engine import Engine
@@ -61,6 +61,8 @@ class Site:
         body = Body(ORIGIN + path, markup.encode(encoding), f"text/html; charset={encoding}")
         plain = Reader().read(body)
         signs = signs_of(plain, body.data)
+        screen(plain, body.data)
+        assert signs_of(plain, body.data) == signs
         if not signs.needs:
             return Findings(plain)
         return asyncio.run(complete_page(self, body, plain, signs, turn, NOW))
