@@ -89,21 +89,17 @@ def _with_lead(outline: Outline, kinds: list[Kind], headline: Headline, start: i
 
 def _before_recommendations(outline: Outline, kinds: list[Kind], start: int, end: int) -> int:
     """Ends the article at its editor's name or the like, if a list of other articles follows."""
-    closings = (
+    closings = [
         n for n in range(start, end) if kinds[n] is Kind.TRAIL and _CLOSING.search(outline.lines[n].text)
-    )
-    closing = next(closings, None)
-    if closing is None:
+    ]
+    if not closings:
         return end
-    # The links to its neighbours end even an article that says next to nothing.
-    is_last = (
-        closing > start and "一篇" in outline.lines[closing].text and Kind.PROSE not in kinds[closing:end]
-    )
-    if (
-        not (is_last and Kind.BYLINE in kinds[start:closing])
-        and _prose(outline, kinds, start, closing) < _SLIGHT
-    ):
-        return end
+    closing = closings[0]
+    if _prose(outline, kinds, start, closing) < _SLIGHT:
+        # Only the links to its neighbours end an article that says next to nothing.
+        closing = next((n for n in closings if "一篇" in outline.lines[n].text), start)
+        if Kind.BYLINE not in kinds[start:closing] or Kind.PROSE in kinds[closing:end]:
+            return end
     return closing if kinds[closing:end].count(Kind.ENTRY) >= 2 else end
 
 

@@ -56,7 +56,7 @@ def test_a_personal_page_is_an_article_however_many_links_it_has():
 
 
 def test_an_empty_article_does_not_take_the_related_ones_for_its_text():
-    related = f"<p>上一篇：<a href=/p>放假通知</a><div><h1>相关信息</h1><ul>{ENTRIES}</ul></div>"
+    related = f"<p>我要推荐<p>上一篇：<a href=/p>放假通知</a><div><h1>相关信息</h1><ul>{ENTRIES}</ul></div>"
     assert read(named(f"<div><h1>{HEADLINE}</h1>{BYLINE}</div>{related}", HEADLINE)).whole_text == HEADLINE
 
 
