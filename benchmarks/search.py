@@ -132,10 +132,10 @@ def speed(job: JobFolder, pages: int) -> None:
         kind: [timed(search, [job], make()) for _ in range(QUERIES)]
         for kind, make in query_kinds(job).items()
     }
-    print(f"{'milliseconds':16} {'median':>8} {'95th':>8} {'CPU 95th':>9}")
+    print(f"{'milliseconds':16} {'median':>8} {'95th':>8} {'CPU median':>11} {'CPU 95th':>9}")
     for kind, taken in (times | {"all": list(chain(*times.values()))}).items():
-        (median, _), (slow, busy) = np.percentile(taken, [50, 95], axis=0) * 1000
-        print(f"{kind:16} {median:8.1f} {slow:8.1f} {busy:9.1f}")
+        (median, usual), (slow, busy) = np.percentile(taken, [50, 95], axis=0) * 1000
+        print(f"{kind:16} {median:8.1f} {slow:8.1f} {usual:11.1f} {busy:9.1f}")
 
 
 def titles(job: JobFolder) -> Iterator[tuple[int, str]]:
