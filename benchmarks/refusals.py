@@ -17,11 +17,12 @@ LEAST_REFUSALS, LAST_SECONDS = 8, 1.0
 ALLOWED_GAP = 0.2  # between requests, under a rate limit
 
 NOTICE = Reply(page("系统维护", "网站正在升级，请稍后访问。"))
-RATE_LIMIT = "rate limit"
+RATE_LIMITS = ("429 rate limit", "403 rate limit")
 KINDS: dict[str, Callable[[Hit], Reply]] = {
     "403 ban": lambda hit: Reply("forbidden", 403),
     "maintenance notice": lambda hit: NOTICE,
-    RATE_LIMIT: lambda hit: Reply("slow down", 429),
+    "403 rate limit": lambda hit: Reply("too often", 403),
+    "429 rate limit": lambda hit: Reply("slow down", 429),
     "firewall page": lambda hit: Reply(
         page("已拦截", f"对 {hit.path} 的访问过于频繁。编号 {time.time_ns():x}")
     ),
@@ -64,7 +65,7 @@ class Refusals:
             window = self._windows.get(hit.host)
             if not window or self._requests[hit.host] <= window.opens_after or hit.start > window.closes:
                 return None
-            if window.kind == RATE_LIMIT and hit.start - window.served >= ALLOWED_GAP:
+            if window.kind in RATE_LIMITS and hit.start - window.served >= ALLOWED_GAP:
                 window.served = hit.start
                 return None
             window.refused += 1
