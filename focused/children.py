@@ -10,10 +10,12 @@ import os
 import pickle
 import signal
 import struct
-import subprocess
 import sys
 from collections.abc import Iterator
-from typing import IO, Any
+from typing import IO, TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    import subprocess
 
 # The path comes first, since this package may be in an egg that only the parent knows of.
 _BOOTSTRAP = (
@@ -26,6 +28,8 @@ _LENGTH = struct.Struct("<Q")  # A message is its length, and then a pickle.
 
 def spawn(module: str, *arguments: str, quiet: bool = True) -> subprocess.Popen[bytes]:
     """Call a module's `serve` in a new interpreter, with pipes to and from it."""
+    import subprocess  # which no child needs
+
     path = json.dumps(list(map(str, sys.path)))
     return subprocess.Popen(
         [sys.executable, "-P", "-c", _BOOTSTRAP.format(module), path, *arguments],

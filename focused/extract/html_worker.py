@@ -23,7 +23,7 @@ def serve() -> NoReturn:
     """The process's life, which ends with its parent's end of the pipe."""
     bodies, answers = pipes_to_parent()
     gc.freeze()
-    gc.set_threshold(20_000)
+    gc.set_threshold(5000)
     send(answers, None)
     with suppress(EOFError):
         while True:
