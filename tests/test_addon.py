@@ -7,8 +7,9 @@ from xml.etree import ElementTree
 
 import pytest
 from scrapy.settings import Settings
+from scrapy.utils.conf import build_component_list
 
-from focused.addon import configure_topic_spider
+from focused.addon import configure_topic_spider, leave_out_unused_consoles
 from focused.cli import main
 from focused.engine.ignored import ignored_settings
 from focused.engine.subrequests import form_post
@@ -170,3 +171,11 @@ def test_cookies_go_back_unchanged_and_no_password_goes_with_the_referrer(web, j
 
     job.command("export", "-O", job.root / "pages.xml")
     assert {each.text for each in ElementTree.parse(job.root / "pages.xml").iter("published")} == {None}
+
+
+def test_a_console_is_left_out_only_while_it_is_turned_off():
+    settings = Settings({"TELNETCONSOLE_ENABLED": True, "REMOTE_CONTROL_ENABLED": False})
+    leave_out_unused_consoles(settings)
+    loaded = build_component_list(settings.getwithbase("EXTENSIONS"))
+    assert "scrapy.extensions.telnet.TelnetConsole" in loaded
+    assert not [path for path in loaded if "remote_control" in path]
