@@ -15,7 +15,11 @@ from focused.store.database import Damaged, Database, Row, StoreError
 from focused.store.schema import FORMAT
 
 _BUSY_SECONDS = 60
-_WRITER_CACHE = 16_000  # KiB. A connection that only reads does with SQLite's 2,000.
+# KiB. A connection that only reads does with SQLite's 2,000. A writer's cache grows with the store, since
+# it always fills up, and what its indexes do not need goes to pages that nobody reads again.
+_LEAST_CACHE, _MOST_CACHE = 4_000, 16_000
+_CACHED_SHARE = 1 / 24
+_TRANSACTIONS_BETWEEN_SIZINGS = 500
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _PRAGMAS = (
     # Each new link dirties a page of each index, and the disk is sent whole pages, twice.
@@ -39,7 +43,7 @@ def _connect(path: Path) -> sqlite3.Connection:
 class SqliteDatabase(Database):
     def __init__(self, path: Path | str) -> None:
         super().__init__(str(path))
-        self._has_written = False
+        self._transactions = 0
         self._group = 0  # Those before it have committed.
         self._joins = self._is_owed = self._in_savepoint = False
         self._fault = "a commit has failed"
@@ -133,10 +137,15 @@ class SqliteDatabase(Database):
     def _is_read_only(self, error: BaseException) -> bool:
         return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_READONLY
 
+    def _size_cache(self) -> None:
+        wanted = int(self.value("PRAGMA page_count") * self.value("PRAGMA page_size") / 1024 * _CACHED_SHARE)
+        if (size := min(max(wanted, _LEAST_CACHE), _MOST_CACHE)) > -self.value("PRAGMA cache_size"):
+            self.run(f"PRAGMA cache_size = -{size}")
+
     def _begin(self) -> None:
-        if not self._has_written:
-            self._has_written = True
-            self.run(f"PRAGMA cache_size = -{_WRITER_CACHE}")
+        if self._transactions % _TRANSACTIONS_BETWEEN_SIZINGS == 0:
+            self._size_cache()
+        self._transactions += 1
         if not self._joins:
             self.flush(self._group)
         if self._is_owed:
