@@ -176,7 +176,7 @@ def leave_out_unused_consoles(settings: BaseSettings) -> None:
     """Scrapy would import each, with a whole web server, only to find that it is turned off."""
     for name, extension in _CONSOLES.items():
         if not settings.getbool(name):
-            _add(settings, {"EXTENSIONS": {extension: None}})
+            settings["EXTENSIONS_BASE"].pop(extension, None)  # Set to None in EXTENSIONS, it is imported too.
 
 
 def on_terminal(settings: BaseSettings) -> bool:

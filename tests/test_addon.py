@@ -7,7 +7,6 @@ from xml.etree import ElementTree
 
 import pytest
 from scrapy.settings import Settings
-from scrapy.utils.conf import build_component_list
 
 from focused.addon import configure_topic_spider, leave_out_unused_consoles
 from focused.cli import main
@@ -176,6 +175,7 @@ def test_cookies_go_back_unchanged_and_no_password_goes_with_the_referrer(web, j
 def test_a_console_is_left_out_only_while_it_is_turned_off():
     settings = Settings({"TELNETCONSOLE_ENABLED": True, "REMOTE_CONTROL_ENABLED": False})
     leave_out_unused_consoles(settings)
-    loaded = build_component_list(settings.getwithbase("EXTENSIONS"))
-    assert "scrapy.extensions.telnet.TelnetConsole" in loaded
-    assert not [path for path in loaded if "remote_control" in path]
+    named = [*settings["EXTENSIONS_BASE"], *settings["EXTENSIONS"]]  # Scrapy imports every one of them.
+    assert "scrapy.extensions.telnet.TelnetConsole" in named
+    assert not [path for path in named if "remote_control" in path]
+    assert [path for path in Settings()["EXTENSIONS_BASE"] if "remote_control" in path]
