@@ -29,6 +29,7 @@ class Hints:
             if weight > 0:
                 self._add(fold(word), weight / top)
         self.in_address = lru_cache(_CACHED)(self._in_address)
+        self.in_name = lru_cache(_CACHED)(self._in_name)
 
     def _in_address(self, words: str) -> float:
         """A guide word run into others, in pinyin, or as its initials: financialaid, yiqing, tzgg."""
@@ -41,7 +42,7 @@ class Hints:
         ]
         return max(_promise(whole), INITIALS_WORTH * _promise(max(initials, default=0)))
 
-    def in_name(self, name: str) -> float:
+    def _in_name(self, name: str) -> float:
         """Chinese abbreviates by characters, so 法学院 speaks for 法律, and 党务 for 党建."""
         shared = self._characters.keys() & set(fold(name)) if self._characters else ()
         return CHARACTERS_WORTH * _promise(sum(self._characters[character] for character in shared))
