@@ -31,7 +31,7 @@ def context_promise(topic: Guide, link: Link) -> float:
 
 
 def address_promise(topic: Guide, url: str, source: str = "") -> float:
-    """The words that the address adds to its page's, since those they share do not tell links apart.
+    """The words of the address, without those that it shares with `source`.
 
     Numbers are left out, so that all the articles of a section cost one look-up in the topic's cache.
     """

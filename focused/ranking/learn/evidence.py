@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 WORDS = 6  # of the anchor
+IS_FEED = 2  # in `Feature.FEED`, where earlier releases added 1 for a link into a subfolder
 _TAG = b"M"  # change it with the layout, and stored evidence is rebuilt from the address
 
 
@@ -21,7 +22,7 @@ class Feature:
     SUMS = slice(7, 9)
     PARENTS, KEPT = 7, 8  # the pages that link here, and the sum of their values
     OF_BEST = slice(9, 13)  # those of the best mention
-    MENU, LEAF, STRENGTH, DEPTH = range(9, 13)
+    MENU, FEED, STRENGTH, DEPTH = range(9, 13)
     COUNT = 13
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from focused.ranking.learn.evidence import Evidence, Feature, Floats, Slot
+from focused.ranking.learn.evidence import IS_FEED, Evidence, Feature, Floats, Slot
 from focused.ranking.learn.groups import Groups
 from focused.ranking.learn.tuning import EXPLORATION, FEATURES, LINK_FEATURES, Tuning
 
@@ -26,7 +26,7 @@ _STORED = {
     "company": Feature.COMPANY,
     "next_page": Feature.NEXT_PAGE,
     "menu": Feature.MENU,
-    "leaf": Feature.LEAF,
+    "feed": Feature.FEED,
 }
 _STORED_ROWS = list(_STORED.values())
 
@@ -34,6 +34,7 @@ _STORED_ROWS = list(_STORED.values())
 class Row:
     """The rows of prepared links: those of `LINK_FEATURES`, and then what the other features need."""
 
+    FEED = _STORED_ROWS.index(Feature.FEED)
     SHARE, KEPT, COMMON, SINGLE, SCENT, DEPTH, WORD_SCALE, IS_PAGER = range(len(_STORED), len(_STORED) + 8)
     COUNT = IS_PAGER + 1
 
@@ -50,6 +51,7 @@ def prepare(evidence: Evidence) -> Prepared:
     parents = np.maximum(features[Feature.PARENTS], 1)
     rows = np.empty((Row.COUNT, features.shape[1]), np.float32)
     rows[: Row.SHARE] = features[_STORED_ROWS]
+    rows[Row.FEED] = features[Feature.FEED] >= IS_FEED
     rows[Row.SHARE] = features[Feature.KEPT] / parents
     rows[Row.KEPT] = np.log1p(features[Feature.KEPT]) / 2
     rows[Row.COMMON] = np.log(parents) / 2
@@ -76,6 +78,7 @@ class Model:
         self._fit()
         self.mention_weights: Floats = np.zeros(Feature.COUNT, np.float32)
         self.mention_weights[_STORED_ROWS] = self._first[: Row.SHARE]
+        self.mention_weights[[Feature.ADDRESS, Feature.FEED]] = 0  # alike in all mentions of a link
         self.mention_weights[Feature.KEPT] = self._first[Row.SHARE]
 
     def value(self, relevance: float) -> float:
@@ -148,7 +151,7 @@ class Model:
         bonus = tuning.explore_scent * links.rows[Row.SCENT] - tuning.explore_near * links.rows[Row.DEPTH]
         bonus += tuning.explore_shape * novelty.take(links.slots[Slot.SHAPE], mode="wrap")
         bonus *= math.exp(-self._recent / tuning.drought)
-        return bonus + tuning.explore_host * novelty.take(links.slots[Slot.HOST], mode="wrap")
+        return bonus
 
 
 def _firmness(tuning: Tuning, name: str) -> float:

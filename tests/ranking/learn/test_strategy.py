@@ -6,7 +6,9 @@ import pytest
 from benchmarks import harvest
 from focused.ranking import STRATEGIES
 from focused.ranking.learn import Learn
+from focused.ranking.learn.evidence import Evidence, Feature
 from focused.ranking.learn.exchange import ROUND
+from focused.ranking.learn.tuning import FEATURES
 from focused.records import Region
 from tests.support.memory_crawl import MemoryQueue
 
@@ -82,6 +84,22 @@ def test_it_turns_the_pages_of_a_list_that_pays(topic, site):
 def test_what_looks_like_the_topics_section_goes_first(topic, site, better, worse):
     ranks = site.rank(Learn(topic), [site.link(*worse), site.link(*better)])
     assert ranks[better[0]].priority > ranks[worse[0]].priority + 0.05
+
+
+def test_the_pages_of_a_section_share_in_the_promise_of_its_address(topic, site):
+    def priority(folder):
+        ranks = site.rank(Learn(topic), [site.link(f"{folder}2024/1.htm")], source=site.queued(folder))
+        return ranks[f"{folder}2024/1.htm"].priority
+
+    assert priority("/zhaosheng/") > priority("/gaikuang/") + 0.2
+
+
+@pytest.mark.parametrize(("stored", "is_feed"), [(0, False), (1, False), (2, True), (3, True)])
+def test_a_subfolder_that_an_earlier_release_noted_is_no_feed(stored, is_feed, topic, site):
+    evidence = Evidence.blank(1)
+    evidence.features[Feature.FEED] = stored
+    link = site.queued("/a")._replace(evidence=evidence.pack()[0])
+    assert (FEATURES["feed"].reason in dict(Learn(topic).explain(link, site.link("/a")))) == is_feed
 
 
 def test_a_menu_met_again_costs_no_write(topic, site):
