@@ -73,7 +73,7 @@ def simulate(
                 sent = lease.host.last_start or now
                 heapq.heappush(flying, (sent + pace.latency, next(order), lease))
                 yield sent, lease.url
-            wake = now + min(job.next_wake() or _TICK, _TICK) + 1e-6
+            wake = now + (job.next_wake() or _TICK) + 1e-6
             if flying and flying[0][0] <= wake:
                 arrival, _, lease = heapq.heappop(flying)
                 now = max(now, arrival) + pace.work
