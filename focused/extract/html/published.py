@@ -32,6 +32,7 @@ _PUBLISHED = re.compile(
     r"|[发發][布佈表]于|Posted|Published"
 )
 _DATE_LITERAL = re.compile(r"""['"]\d{4}[^'"\n]{4,20}['"]""")
+_TIME_STAMP = re.compile(r"\d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d)?")
 _ISSUED = re.compile(
     r"[发發] ?文 ?(?:时 ?间|時間|日 ?期)"
 )  # to some the day of signing, to others of publication
@@ -62,7 +63,11 @@ def _candidates(
     card = _card(lines, kinds, headline, content) if near else []
     yield from (_after(_PUBLISHED, lines, number) for number in card)
     yield from (_after(_ISSUED, lines, number) for number in near)
-    yield from (_unlabelled(lines, number) for number in near if kinds[number] is Kind.BYLINE)
+    # A reprint's source line has the original's date, and comes after the page's own time stamp.
+    stamped = [n for n in near[:1] if n == headline.end and _TIME_STAMP.fullmatch(lines[n].text)]
+    yield from (
+        _unlabelled(lines, number) for number in near if number in stamped or kinds[number] is Kind.BYLINE
+    )
     yield from (find_date(head.meta[name], compact=True) for name in _META if name in head.meta)
     if content.is_list:  # its dates are its entries'
         yield date_in_address(url)

@@ -107,6 +107,11 @@ def test_the_headline_is_found_under_a_title_that_only_names_the_site(opening):
     assert read(named(f"{opening}<p>{TEXT}", "示例大学研究生院")).title == HEADLINE
 
 
+def test_a_reprint_has_its_own_date_and_not_the_original_s():
+    opening = f"<h1>{HEADLINE}</h1><p>2020-06-12 04:57<p>来源：某日报 2020-06-10"
+    assert read(named(f"{opening}<p>{TEXT}", HEADLINE)).published == "2020-06-12"
+
+
 def test_a_byline_may_start_with_its_author():
     page = read(named(f"<h1>{HEADLINE}</h1><p>作者： 编辑：校办 2024-05-06 10:12:00<p>{TEXT}"))
     assert page.published == "2024-05-06" and "校办" not in page.text
