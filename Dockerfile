@@ -1,4 +1,4 @@
-# One image for the scrapyd nodes and the console. docs/scrapyd.md says how it is used.
+# One image for the scrapyd nodes and the console. compose.yaml says how it is used.
 FROM python:3.12-slim AS build
 RUN python -m venv /opt/focused
 ENV PATH=/opt/focused/bin:$PATH

@@ -1,4 +1,12 @@
-# A database, two scrapyd nodes and the console. docs/scrapyd.md says how to start a job on them.
+# A database, two scrapyd nodes and the console, which is at http://127.0.0.1:8600/. To run a job:
+#
+#   export PGPASSWORD=... FOCUSED_TOKEN=...
+#   docker compose up --build --detach
+#   docker compose exec console scrapy launch edu node1:6800 node2:6800 -a seeds=seeds/edu.txt \
+#          -s FOCUSED_STORE=postgresql://focused@database/focused
+#   docker compose exec -T console scrapy export jobs/edu -O -:jsonl > items.jsonl
+#
+# After changing the seeds or the code, repeat `up` and `launch`. The image has no browser for rendering.
 
 x-password: &password ${PGPASSWORD:?set PGPASSWORD to a password for the database}
 

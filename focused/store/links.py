@@ -19,10 +19,10 @@ class State(IntEnum):
 
     QUEUED = 0
     DONE = 1  # fetched; the rule is the outcome, such as kept or off-topic
-    REFUSED = 2  # outside a limit
+    REFUSED = 2  # outside a limit, until the limit is widened or a shorter path turns up
     WAITING = 3  # failed, and will be tried again shortly
     HELD = 4  # too far down a tunnel, or in a trap; a better path releases it
-    FAILED = 5  # given up
+    FAILED = 5  # given up, until a recrawl queues it
 
     def tally(self, rule: str = "") -> str:
         return f"{self.name.lower()}/{rule}"
