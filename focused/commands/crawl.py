@@ -25,7 +25,6 @@ from scrapy.utils.project import inside_project
 from twisted.internet.defer import Deferred
 
 from focused.addon import ADDED_FORMATS, Addon, on_terminal
-from focused.allocator import return_blocks_over
 from focused.command import fail
 from focused.errors import InputError
 
@@ -133,6 +132,8 @@ class Command(crawl.Command):
 
 
 def _tune_process() -> None:
+    from focused.allocator import return_blocks_over  # not for the crawls of other projects
+
     # A page makes thousands of short-lived objects, and by default every 700 start a collection.
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     _freeze_start_up()
