@@ -3,6 +3,7 @@
 import csv
 import re
 import shlex
+import shutil
 import subprocess
 import sys
 
@@ -12,8 +13,6 @@ from tests.support.process import ROOT, environment, read_items, scrapy
 from tests.support.recipes import recipe, section
 
 TEXT = (ROOT / "docs/tutorial.md").read_text(encoding="utf-8")
-# The tutorial's folder lies in the repository, where Scrapy finds these settings through scrapy.cfg.
-IN_THE_REPOSITORY = {"SCRAPY_SETTINGS_MODULE": "focused.settings"}
 
 
 def commands(text, program):
@@ -39,12 +38,13 @@ def campus(tmp_path):
 
 
 def test_the_tutorial_leads_to_a_tuned_exported_and_monitored_corpus(campus, tmp_path):
+    shutil.copy(ROOT / "scrapy.cfg", tmp_path)  # The tutorial's folder lies in the repository.
     seed, done = (tmp_path / "campus.txt").read_text().strip(), []
 
     def follow(heading):
         for command in commands(section("tutorial.md", heading), "scrapy"):
             words = shlex.split(command.replace("$(cat campus.txt)", seed), comments=True)
-            run = scrapy(*words, cwd=tmp_path, env=IN_THE_REPOSITORY)
+            run = scrapy(*words, cwd=tmp_path)
             assert run.code == 0, run.output
             done.append(command)
             yield run.output
