@@ -19,14 +19,14 @@ def ablations() -> dict[str, Callable[[Topic], Strategy]]:
         "whole": Tuning(),
         "guide words": _without("anchor", "context", "address", "title"),
         "linking pages": _without("share", "kept", "common", "single", "company"),
-        "placement": _without("menu", "feed"),
+        "placement": _without("menu", "leaf"),
         "next page": _without("next_page", "pager"),
         "all groups": _without(*GROUPS),
         "address groups": _without("host", "folder", "shape"),
         "page groups": _without("page", "other_page", "near"),
         "anchor groups": _without("ending", "words"),
         "refitting": Tuning(link_firmness=_FIXED, group_firmness=_FIXED),
-        "exploration": Tuning(explore_scent=0, explore_shape=0, explore_near=0),
+        "exploration": Tuning(explore_host=0, explore_scent=0, explore_shape=0, explore_near=0),
     }
     return {name: partial(Learn, tuning=tuning) for name, tuning in tunings.items()}
 

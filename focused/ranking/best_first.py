@@ -43,7 +43,6 @@ class BestFirst(Strategy):
         answers = []
         for seen in sightings:
             known = _unpack(seen.known.evidence) if seen.known else None
-            # The page's relevance already speaks for the words that both addresses have.
             address = known.address if known else address_promise(self.topic, seen.links[0].url, source.url)
             offers = [(self._features(link, address, verdict.relevance, source), link) for link in seen.links]
             features, mention = max(offers, key=lambda offer: _priority(offer[0]))

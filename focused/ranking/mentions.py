@@ -31,7 +31,7 @@ def context_promise(topic: Guide, link: Link) -> float:
 
 
 def address_promise(topic: Guide, url: str, source: str = "") -> float:
-    """The words of the address, without those that it shares with `source`.
+    """The words that the address adds to `source`, which tell it from the other links of that page.
 
     Numbers are left out, so that all the articles of a section cost one look-up in the topic's cache.
     """

@@ -10,20 +10,21 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 WORDS = 6  # of the anchor
-IS_FEED = 2  # in `Feature.FEED`, where earlier releases added 1 for a link into a subfolder
-_TAG = b"M"  # change it with the layout, and stored evidence is rebuilt from the address
+_TAG = b"M"  # evidence with another tag is rebuilt from the address
+_FLOAT = 2  # bytes
 
 
 class Feature:
-    """The rows of `Evidence.features`, in three runs by how a further mention changes them."""
+    """The rows of `Evidence.features`, in runs by how a further mention changes them."""
 
     PEAKS = slice(0, 7)  # the most that any mention showed
     ANCHOR, CONTEXT, ADDRESS, TITLE, COMPANY, NEXT_PAGE, SCENT = range(7)
     SUMS = slice(7, 9)
     PARENTS, KEPT = 7, 8  # the pages that link here, and the sum of their values
     OF_BEST = slice(9, 13)  # those of the best mention
-    MENU, FEED, STRENGTH, DEPTH = range(9, 13)
-    COUNT = 13
+    MENU, LEAF, STRENGTH, DEPTH = range(9, 13)
+    SECTION = 13  # that of the first mention
+    COUNT = 14
 
 
 class Slot:
@@ -49,7 +50,7 @@ class Evidence(NamedTuple):
     @classmethod
     def unpack(cls, packed: Sequence[bytes]) -> Evidence:
         """Bytes that are not ours give a blank column."""
-        records = np.frombuffer(b"".join([data if is_ours(data) else _BLANK for data in packed]), _RECORD)
+        records = np.frombuffer(b"".join([_as_record(data) for data in packed]), _RECORD)
         return cls(records["features"].T.astype(np.float32, "C"), records["slots"].T.astype(np.intp, "C"))
 
     def pack(self) -> list[bytes]:
@@ -66,4 +67,14 @@ _BLANK = bytes(_RECORD.itemsize)
 
 
 def is_ours(data: bytes) -> bool:
-    return len(data) == _RECORD.itemsize and data[:1] == _TAG
+    return len(data) in (_RECORD.itemsize, _RECORD.itemsize - _FLOAT) and data[:1] == _TAG
+
+
+def _as_record(data: bytes) -> bytes:
+    """Earlier releases stored no `Feature.SECTION`."""
+    if not is_ours(data):
+        return _BLANK
+    if len(data) == _RECORD.itemsize:
+        return data
+    cut = len(_TAG) + _FLOAT * Feature.SECTION
+    return data[:cut] + bytes(_FLOAT) + data[cut:]

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from focused.ranking.learn import groups
-from focused.ranking.learn.evidence import IS_FEED, Evidence, Feature, Floats, Slot, is_ours
+from focused.ranking.learn.evidence import Evidence, Feature, Floats, Slot, is_ours
 from focused.ranking.mentions import address_promise, anchor_promise, context_promise, stands_in
 from focused.ranking.strategy import Guide
 from focused.records import Link, Queued, Region, Sighting, Via
@@ -21,9 +21,10 @@ _LEAST_RISE = 0.05  # nor is a smaller rise in a feature
 _LEAST_BETTER = 0.005  # above the rounding of a stored strength
 _LEAST_NEXT_PAGE = 0.1  # marks the link as a next page, however poor the list
 _DEEPEST = 1000  # a feature is a 16-bit float
-_PROMISES = [Feature.ANCHOR, Feature.CONTEXT, Feature.ADDRESS]
-_READ = [*_PROMISES, Feature.NEXT_PAGE, Feature.MENU, Feature.FEED, Feature.DEPTH]
+_PROMISES = [Feature.ANCHOR, Feature.CONTEXT, Feature.ADDRESS, Feature.SECTION]
+_READ = [*_PROMISES, Feature.NEXT_PAGE, Feature.MENU, Feature.LEAF, Feature.DEPTH]
 HEADLINE_WORTH = 0.7
+_FEED = 2  # A feed mostly repeats the links of its page.
 _NAME = re.compile(r".{1,8}|[^\s\u4e00-\u9fff]+(?: [^\s\u4e00-\u9fff]+){0,2}")  # or up to three words
 _PAGER = re.compile(rf"\W*(?:\d{{1,3}}|{pager.NEXT}|{pager.OLDER}\b.*|[>»›]+)\W*", re.IGNORECASE)
 
@@ -49,6 +50,8 @@ class Mentions(NamedTuple):
 
 def read_mentions(topic: Guide, source: Queued, sightings: Sequence[Sighting]) -> Mentions:
     links, rows = [], []
+    here = groups.folder(source.url)
+    inside, is_root = here + "/", here.count("/") <= 2  # all of a site is below its root, which says nothing
     for seen in sightings:
         link = seen.links[0] if len(seen.links) == 1 else max(seen.links, key=lambda it: _merit(topic, it))
         links.append(link)
@@ -56,15 +59,17 @@ def read_mentions(topic: Guide, source: Queued, sightings: Sequence[Sighting]) -
             (
                 _anchor(topic, link),
                 context_promise(topic, link),
-                0.0 if seen.known else address_promise(topic, link.url),
+                0.0 if seen.known else address_promise(topic, link.url, source.url),
+                0.0 if seen.known and is_ours(seen.known.evidence) else address_promise(topic, link.url),
                 seen.host == source.host and any(_PAGER.fullmatch(it.anchor) for it in seen.links),
                 link.region is not Region.CONTENT,
-                IS_FEED * (link.via is Via.SITEMAP),
+                _FEED * (link.via is Via.SITEMAP)
+                + (not is_root and groups.folder(link.url).startswith(inside)),
                 min(seen.depth, _DEEPEST),
             )
         )
     features = np.zeros((Feature.COUNT, len(links)), np.float32)
-    features[_READ] = np.array(rows, np.float32).reshape(-1, len(_READ)).T
+    features[_READ] = np.array(rows).reshape(-1, len(_READ)).T
     return Mentions(links, features)
 
 
@@ -95,6 +100,7 @@ def merge(source: Queued, sightings: Sequence[Sighting], mentions: Mentions) -> 
     old[Feature.PEAKS] = np.where(first, peaks, np.maximum(old[Feature.PEAKS], peaks))
     old[Feature.SUMS] += votes * new[Feature.SUMS]
     old[Feature.OF_BEST, better] = new[Feature.OF_BEST, better]
+    old[Feature.SECTION, first] = new[Feature.SECTION, first]
     old[Feature.DEPTH] = new[Feature.DEPTH]  # the frontier has already taken the shorter path
     _regroup(evidence, source.key, sightings, mentions.links, better)
     for place in np.flatnonzero(first).tolist():

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from focused.ranking.learn.evidence import IS_FEED, Evidence, Feature, Floats, Slot
+from focused.ranking.learn.evidence import Evidence, Feature, Floats, Slot
 from focused.ranking.learn.groups import Groups
 from focused.ranking.learn.tuning import EXPLORATION, FEATURES, LINK_FEATURES, Tuning
 
@@ -17,7 +17,7 @@ FADE_EVERY = 256  # fetches
 FADE = 0.85  # so a result counts half after about 1,100 fetches
 _FROZEN = 1e12  # the firmness of a weight that is not used
 _HEADER = struct.Struct("<4sQd")
-_VERSION = b"LRN2"
+_VERSION, _WITHOUT_SECTION = b"LRN3", b"LRN2"
 _STORED = {
     "anchor": Feature.ANCHOR,
     "context": Feature.CONTEXT,
@@ -26,7 +26,8 @@ _STORED = {
     "company": Feature.COMPANY,
     "next_page": Feature.NEXT_PAGE,
     "menu": Feature.MENU,
-    "feed": Feature.FEED,
+    "leaf": Feature.LEAF,
+    "section": Feature.SECTION,
 }
 _STORED_ROWS = list(_STORED.values())
 
@@ -34,7 +35,6 @@ _STORED_ROWS = list(_STORED.values())
 class Row:
     """The rows of prepared links: those of `LINK_FEATURES`, and then what the other features need."""
 
-    FEED = _STORED_ROWS.index(Feature.FEED)
     SHARE, KEPT, COMMON, SINGLE, SCENT, DEPTH, WORD_SCALE, IS_PAGER = range(len(_STORED), len(_STORED) + 8)
     COUNT = IS_PAGER + 1
 
@@ -51,7 +51,6 @@ def prepare(evidence: Evidence) -> Prepared:
     parents = np.maximum(features[Feature.PARENTS], 1)
     rows = np.empty((Row.COUNT, features.shape[1]), np.float32)
     rows[: Row.SHARE] = features[_STORED_ROWS]
-    rows[Row.FEED] = features[Feature.FEED] >= IS_FEED
     rows[Row.SHARE] = features[Feature.KEPT] / parents
     rows[Row.KEPT] = np.log1p(features[Feature.KEPT]) / 2
     rows[Row.COMMON] = np.log(parents) / 2
@@ -78,7 +77,7 @@ class Model:
         self._fit()
         self.mention_weights: Floats = np.zeros(Feature.COUNT, np.float32)
         self.mention_weights[_STORED_ROWS] = self._first[: Row.SHARE]
-        self.mention_weights[[Feature.ADDRESS, Feature.FEED]] = 0  # alike in all mentions of a link
+        self.mention_weights[Feature.SECTION] = 0  # the same in every mention
         self.mention_weights[Feature.KEPT] = self._first[Row.SHARE]
 
     def value(self, relevance: float) -> float:
@@ -119,13 +118,16 @@ class Model:
         return _HEADER.pack(_VERSION, self._fetches, self._recent) + sums.tobytes() + self.groups.dump()
 
     def load(self, data: bytes) -> None:
-        """Raises ValueError unless `dump` of this version wrote the data."""
-        size = len(self._first)
-        if not data.startswith(_VERSION):
+        """Raises ValueError unless `dump` of this version or the last wrote the data."""
+        if not data.startswith((_VERSION, _WITHOUT_SECTION)):
             raise ValueError("not a learned model of this version")
+        lacking = [list(FEATURES).index("section")] if data.startswith(_WITHOUT_SECTION) else []
+        size = len(self._first) - len(lacking)
         sums = np.frombuffer(data, "<f8", (size + 1) * size, _HEADER.size).reshape(-1, size)
         self.groups.load(data[_HEADER.size + sums.nbytes :])
         _, self._fetches, self._recent = _HEADER.unpack_from(data)
+        for place in lacking:
+            sums = np.insert(np.insert(sums, place, 0, axis=0), place, 0, axis=1)
         self._products, self._rewards = sums[:-1].copy(), sums[-1].copy()
         self._fit()
 
@@ -151,7 +153,7 @@ class Model:
         bonus = tuning.explore_scent * links.rows[Row.SCENT] - tuning.explore_near * links.rows[Row.DEPTH]
         bonus += tuning.explore_shape * novelty.take(links.slots[Slot.SHAPE], mode="wrap")
         bonus *= math.exp(-self._recent / tuning.drought)
-        return bonus
+        return bonus + tuning.explore_host * novelty.take(links.slots[Slot.HOST], mode="wrap")
 
 
 def _firmness(tuning: Tuning, name: str) -> float:

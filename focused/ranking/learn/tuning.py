@@ -16,12 +16,13 @@ class Prior(NamedTuple):
 LINK_FEATURES = {
     "anchor": Prior(0.59, "guide words in the anchor"),
     "context": Prior(0.24, "guide words around the link"),
-    "address": Prior(0.7, "guide words in the address"),
+    "address": Prior(0.5, "guide words in the address"),
     "title": Prior(0.11, "guide words in the title of a page that links here"),
     "company": Prior(0.23, "listed together with pages that were on the topic"),
     "next_page": Prior(0.32, "the next page of a promising list"),
     "menu": Prior(-0.08, "in a menu or an advert"),
-    "feed": Prior(-0.28, "a feed, which mostly repeats the links of its page"),
+    "leaf": Prior(-0.14, "a feed, or in a folder below the page that links here"),
+    "section": Prior(0.25, "guide words in the name of its host or folders"),
     "share": Prior(0.18, "the share of on-topic pages among those that link here"),
     "kept": Prior(0.23, "the number of on-topic pages that link here"),
     "common": Prior(-0.14, "linked from many pages"),
@@ -40,7 +41,7 @@ GROUPS = {
     "pager": Prior(1.1, "results from the previous page of the list"),
 }
 FEATURES = LINK_FEATURES | GROUPS
-EXPLORATION = "exploring: when little is being found, untried kinds of address and links near the seeds"
+EXPLORATION = "exploring: untried hosts, and when little is being found, links near the seeds"
 
 
 @dataclass(frozen=True)
@@ -62,9 +63,10 @@ class Tuning:
     expected_share: float = 0.55
     group_doubt: float = 2.1  # the fetches after which half of a group's result is believed
 
-    # Exploration fades as recent pages' mean value passes `drought`.
+    explore_host: float = 0.08  # for a host that has hardly been tried, whose home page may open a section
+    # Further exploration fades as recent pages' mean value passes `drought`.
     drought: float = 0.12
     recency: float = 0.11  # the newest page's part in that mean
     explore_scent: float = 0.16  # for a trace of the topic on the page or around the link
-    explore_shape: float = 0.1  # for a kind of address that has hardly been tried, as on a new host
+    explore_shape: float = 0.1  # for a kind of address that has hardly been tried
     explore_near: float = 0.15  # against each step away from the seeds, in logarithms

@@ -1,12 +1,12 @@
 from itertools import islice
 from statistics import mean
 
+import numpy as np
 import pytest
 
 from benchmarks import harvest
 from focused.ranking import STRATEGIES
 from focused.ranking.learn import Learn
-from focused.ranking.learn.evidence import Evidence, Feature
 from focused.ranking.learn.exchange import ROUND
 from focused.ranking.learn.tuning import FEATURES
 from focused.records import Region
@@ -88,18 +88,25 @@ def test_what_looks_like_the_topics_section_goes_first(topic, site, better, wors
 
 def test_the_pages_of_a_section_share_in_the_promise_of_its_address(topic, site):
     def priority(folder):
-        ranks = site.rank(Learn(topic), [site.link(f"{folder}2024/1.htm")], source=site.queued(folder))
-        return ranks[f"{folder}2024/1.htm"].priority
+        ranks = site.rank(Learn(topic), [site.link(f"{folder}1.htm")], source=site.queued(folder))
+        return ranks[f"{folder}1.htm"].priority
 
-    assert priority("/zhaosheng/") > priority("/gaikuang/") + 0.2
+    assert priority("/zhaosheng/") > priority("/gaikuang/") + 0.1
 
 
-@pytest.mark.parametrize(("stored", "is_feed"), [(0, False), (1, False), (2, True), (3, True)])
-def test_a_subfolder_that_an_earlier_release_noted_is_no_feed(stored, is_feed, topic, site):
-    evidence = Evidence.blank(1)
-    evidence.features[Feature.FEED] = stored
-    link = site.queued("/a")._replace(evidence=evidence.pack()[0])
-    assert (FEATURES["feed"].reason in dict(Learn(topic).explain(link, site.link("/a")))) == is_feed
+def test_a_model_and_evidence_from_before_the_section_feature_still_count(topic, site):
+    two_sections(site)
+    before, after = Learn(topic), Learn(topic)
+    crawl = site.start(before)
+    list(islice(crawl, 15))
+    state, size, place = before.state(), len(FEATURES) + 1, list(FEATURES).index("section")
+    sums = np.frombuffer(state, "<f8", (size + 1) * size, 20).reshape(-1, size)
+    fewer = np.delete(np.delete(sums, place, axis=0), place, axis=1)
+    after.restore(b"LRN2" + state[4:20] + fewer.tobytes() + state[20 + sums.nbytes :])
+    link = next(iter(crawl.queue.queued.values()))
+    old = link._replace(evidence=link.evidence[:27] + link.evidence[29:])
+    assert after.state() == state
+    assert after.explain(old, site.link(link.url)) == before.explain(link, site.link(link.url))
 
 
 def test_a_menu_met_again_costs_no_write(topic, site):
