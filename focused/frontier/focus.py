@@ -11,8 +11,8 @@ from focused.ranking.strategy import Scale
 
 EXPLORING_SHARE = 0.08  # fetches of poorer links, for each fetch of a link that is good enough
 MOST_SAVED = 2.0  # of those, so that a long good stretch is not followed by a long poor one
-FIRST_WIDTH = 8  # unpromising links in flight at the start, when all links look alike
-FETCHES_TO_WIDEN = 2  # by one more
+FIRST_WIDTH = 2  # unpromising links in flight at the start, when all links look alike
+FETCHES_TO_WIDEN = 8  # by one more
 LONGEST_WAIT = 10.0  # seconds; a host that takes longer for a fetch is not waited for
 DELAYS_WAITED = 3  # or this many times DOWNLOAD_DELAY, if that is longer
 STRANGER_WAIT = 2.0  # for the first answer of a host, on top of its delay

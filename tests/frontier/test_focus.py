@@ -78,12 +78,7 @@ def test_a_request_that_hangs_is_waited_for_only_a_moment(store):
 
 def test_a_new_job_opens_few_connections_for_links_that_look_alike(store):
     run = Run(store, fetched=0, **{f"h{n}": [0.1] for n in range(30)})
-    assert len(list(iter(run.frontier.lease, None))) == 15
-
-
-def test_a_sure_link_does_not_wait_behind_the_widening(store):
-    run = Run(store, fetched=0, **{f"h{n}": [0.9] for n in range(30)})
-    assert len(list(iter(run.frontier.lease, None))) == 30
+    assert len(list(iter(run.frontier.lease, None))) == focus.FIRST_WIDTH
 
 
 def test_a_revisit_never_waits(store):

@@ -25,7 +25,7 @@ _NEGLIGIBLE = 0.0005
 class Learn(Strategy):
     """Starts from guide words, and learns which features, places and anchors lead to the topic."""
 
-    scale = Scale(margin=0.1, sure=0.6, likely=0.3)
+    scale = Scale(margin=0.1, sure=0.8, likely=0.3)
 
     def __init__(self, topic: Guide, tuning: Tuning | None = None, capacity: int = CAPACITY) -> None:
         super().__init__(topic)
