@@ -190,7 +190,6 @@ class Job:
             result.found = None
         with self.run.guard():
             ruling = self.bans.screen(result)
-        result.found_at += 1  # The guard counts as a write, but screening changes no link.
         if ruling is None:  # The store could not be read, and the link is still queued.
             self._release(lease)
             return []
