@@ -28,8 +28,8 @@ class Focus:
         return FIRST_WIDTH + self._fetched // FETCHES_TO_WIDEN
 
     def is_worth_waiting_for(self, host: Host, now: float) -> bool:
-        """Whether the host is about to be free, or to answer."""
-        if host.failures or host.aside or host.probe or host.elsewhere_for > self._longest_wait:
+        """Whether the host is about to be free, or to answer. A mere doubt about it costs one probe."""
+        if host.failures or host.rounds or host.aside or host.elsewhere_for > self._longest_wait:
             return False
         if max(host.delay, host.wait(now)[0]) > self._longest_wait:
             return False

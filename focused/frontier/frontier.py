@@ -304,8 +304,13 @@ class Frontier:
         }
         if picked := self._pick(is_near):
             return [(picked[1], self.hosts[picked[0].host])]
-        bounds = ((-self._bounds[name][0], self.hosts[name]) for name in self._resting)
+        bounds = ((self._best_stored(self.hosts[name]), self.hosts[name]) for name in self._resting)
         return [bound for bound in bounds if bound[0] < URGENT]
+
+    def _best_stored(self, host: Host) -> float:
+        if host.probe:  # Its bound is the probe's.
+            return next((link[1] for link in self._links.head_of(host.name, 1)), -math.inf)
+        return -self._bounds[host.name][0]
 
     def _take_revisit(self, now: float) -> Lease | None:
         for name in list(islice(self.revisits, _REVISITED_HOSTS_ASKED)):

@@ -70,6 +70,14 @@ def test_a_host_that_is_failing_or_far_off_is_not_waited_for(store, trouble):
     assert run.seconds(5).count("poor") == 5
 
 
+def test_a_good_host_is_waited_for_while_a_probe_settles_a_doubt(store):
+    run = Run(store, good=[0.9] * 5, poor=[0.1] * 5)
+    assert run.seconds(1) == ["good"]
+    run.now -= 0.5
+    run.frontier.probe(run.frontier.hosts["good"], "http://good/")
+    assert run.frontier.lease() is None and run.frontier.awaited.name == "good"
+
+
 def test_a_request_that_hangs_is_waited_for_only_a_moment(store):
     run = Run(store, hanging=[0.7] * 5, poor=[0.1] * 5)
     assert run.frontier.lease().host.name == "hanging"
