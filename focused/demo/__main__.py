@@ -109,7 +109,7 @@ def main() -> int:
     if status == 0:
         print("", *_examples(job), sep="\n")
         scrapy, folder = os.path.relpath(Path(sys.executable).with_name("scrapy")), shlex.quote(str(job))
-        print("\nThe campus is shut down now, so this job cannot go on.")
+        print("\nA real job could go on, but the demo has shut its campus down. The tutorial keeps it up.")
         print(f"To search its pages: {scrapy} search {folder} 录取分数线")
         print(f"To open the console on this job: {scrapy} serve {folder}")
     return status

@@ -17,6 +17,7 @@ FETCHES_FOR_A_HOST = 10  # so that a crawl of many sites has tried each
 SHARE_OF_THE_JOB = 0.1  # so that a large job outlasts a long dull section
 BARREN = 0.01  # a harvest below this is none
 LATELY = 50  # fetches
+JUST_NOW = 20  # fetches; with nothing promising queued, a find before these says little
 PATIENCE = 3  # times as many barren fetches outweigh any prediction, and end a search that found nothing
 _MOST_COUNTED = 1000
 
@@ -56,6 +57,8 @@ def foresee(finds: Sequence[bool], span: int, promising: int | None, has_found: 
     if len(finds) >= needed and sum(finds[:needed]) < BARREN * needed:
         return Outlook(DRY, needed, sum(finds[:needed]), promising)
     lately = finds[:LATELY]
+    if promising == 0 and len(lately) == LATELY and not any(finds[:JUST_NOW]):
+        return Outlook(DOUBTFUL, JUST_NOW, 0, promising)
     if sum(lately) > 1 or (promising and sum(finds[:span]) >= BARREN * min(len(finds), span)):
         return Outlook(GOOD, len(lately), sum(lately), promising)
     return Outlook(DOUBTFUL if len(lately) == LATELY else UNKNOWN, len(lately), sum(lately), promising)

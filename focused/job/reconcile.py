@@ -67,7 +67,9 @@ class Reconciler:
         if before:
             refusing, holding = (old != new for old, new in zip(before, now, strict=True))
             if count := self._paths.review(refused=refusing or bool(recrawl), held=holding):
-                self._run.notify(f"{count:,} links that were refused or held before will be tried.")
+                self._run.notify(
+                    f"{count:,} links that were refused or held before are now within the limits."
+                )
         notes.write("limits", now)
 
     def _review_faults(self) -> None:

@@ -55,7 +55,8 @@ def _from_lines(text: str, path: Path) -> Iterator[Cookie]:
             raise InputError(_BAD_LINE, path, number)
         wide, secure = (found[flag].upper() == "TRUE" for flag in ("wide", "secure"))
         place = found["domain"], wide, found["path"]
-        yield _cookie(found["name"], found["value"] or "", *place, secure, float(found["expires"] or 0))
+        cookie = _cookie(found["name"], found["value"] or "", *place, secure, float(found["expires"] or 0))
+        yield _marked(cookie, written.strip().startswith(_HTTP_ONLY))
 
 
 def _from_json(text: str, path: Path) -> list[Cookie]:
@@ -76,7 +77,15 @@ def _from_object(given: dict[str, Any]) -> Cookie:
     expires = next((given[key] for key in ("expirationDate", "expires", "expiry") if given.get(key)), 0)
     wide = domain.startswith(".") or not _flag(given.get("hostOnly", True))
     path = str(given.get("path") or "/")
-    return _cookie(name, value, domain, wide, path, _flag(given.get("secure")), float(expires))
+    cookie = _cookie(name, value, domain, wide, path, _flag(given.get("secure")), float(expires))
+    return _marked(cookie, _flag(given.get("httpOnly")))
+
+
+def _marked(cookie: Cookie, http_only: bool) -> Cookie:
+    """A rendered page's scripts are not shown an HttpOnly cookie."""
+    if http_only:
+        cookie.set_nonstandard_attr("HttpOnly", "")
+    return cookie
 
 
 def _flag(value: Any) -> bool:

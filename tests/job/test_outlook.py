@@ -11,6 +11,8 @@ from tests.support.pages import off, on
     [
         ([True, False] * 100, 0, True, GOOD),
         ([False] * 60 + [True] * 40, 25, True, GOOD),
+        ([False] * 25 + [True] * 75, 0, True, DOUBTFUL),
+        ([False] * 25 + [True] * 75, None, True, GOOD),
         ([False] * 60 + [True] * 40, 0, True, DOUBTFUL),
         ([False] * 200 + [True] * 40, 0, True, DRY),
         ([False] * 200 + [True] * 40, None, True, DRY),

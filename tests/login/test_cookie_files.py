@@ -17,7 +17,8 @@ mybbs.uni.test\tFALSE\t/\tFALSE\t0\tempty\t
 """
 OBJECTS = [
     {"name": "wide", "value": "1", "domain": ".uni.test", "hostOnly": False, "expirationDate": 4102444800.5},
-    {"name": "own", "value": "007", "domain": "bbs.uni.test", "path": "/", "secure": True, "expires": -1},
+    {"name": "own", "value": "007", "domain": "bbs.uni.test", "path": "/", "secure": True, "expires": -1}
+    | {"httpOnly": True},
     {"name": "old", "value": "x", "domain": "bbs.uni.test", "expiry": 1_500_000_000_000},
 ]
 
@@ -43,6 +44,7 @@ def test_every_kind_of_export_sends_what_the_browser_would(tmp_path, data):
     (tmp_path / "cookies").write_bytes(data)
     cookies = load_cookies(tmp_path / "cookies", "bbs.uni.test")
     assert sent(cookies, "https://bbs.uni.test/") == {"wide=1", "own=007"}
+    assert [cookie.name for cookie in cookies if cookie.has_nonstandard_attr("HttpOnly")] == ["own"]
     assert sent(cookies, "http://bbs.uni.test/") == sent(cookies, "https://m.bbs.uni.test/") == {"wide=1"}
 
 
