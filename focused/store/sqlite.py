@@ -17,8 +17,8 @@ from focused.store.schema import FORMAT
 _BUSY_SECONDS = 60
 # KiB. A connection that only reads does with SQLite's 2,000. A writer's cache grows with the store, since
 # it always fills up, and what its indexes do not need goes to pages that nobody reads again.
-_LEAST_CACHE, _MOST_CACHE = 4_000, 16_000
-_CACHED_SHARE = 1 / 24
+_LEAST_CACHE, _MOST_CACHE = 4_000, 32_000
+_CACHED_SHARE = 1 / 16
 _TRANSACTIONS_BETWEEN_SIZINGS = 500
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _PRAGMAS = (
@@ -119,6 +119,7 @@ class SqliteDatabase(Database):
             self._connection.rollback()
             raise StoreError(self._fault) from error
         self._group, self._is_owed = self._group + 1, False
+        self.run("PRAGMA temp_store = DEFAULT")  # so that a large sort can spill to disk
 
     def close(self) -> None:
         self._connection.close()
@@ -153,6 +154,8 @@ class SqliteDatabase(Database):
             self.run("SAVEPOINT member")
             self._in_savepoint = True
         else:
+            if self._joins:  # In a file, the savepoints' journal would cost more than the group saves.
+                self.run("PRAGMA temp_store = MEMORY")
             self.run("BEGIN IMMEDIATE")
 
     def _commit(self) -> None:

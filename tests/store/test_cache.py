@@ -3,7 +3,7 @@ from focused.store import Store, sqlite
 
 def test_a_writers_cache_grows_with_its_store_up_to_a_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(sqlite, "_TRANSACTIONS_BETWEEN_SIZINGS", 1)
-    monkeypatch.setattr(sqlite, "_CACHED_SHARE", 8)
+    monkeypatch.setattr(sqlite, "_CACHED_SHARE", 16)
     sizes = []
     with Store.open(tmp_path / "job.db") as store:
         for number in range(4):
