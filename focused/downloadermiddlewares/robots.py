@@ -17,6 +17,7 @@ from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
 
 from focused import urls
+from focused.downloadermiddlewares.server import ServerBusy
 from focused.engine.context import (
     Refused,
     another_try,
@@ -28,8 +29,9 @@ from focused.engine.context import (
     scrapy_retries,
 )
 from focused.engine.internals import hold_slot_delay
-from focused.engine.meta import CHOSEN_PROXY, ROBOTS, SAMPLE, robots_read
+from focused.engine.meta import CHOSEN_PROXY, LEASE, REPLAY, ROBOTS, SAMPLE, SUBREQUEST, robots_read
 from focused.engine.subrequests import Delivered
+from focused.frontier.politeness import ADDED_DELAY
 from focused.network.faults import RobotsUnreachable, is_passing_fault, retry_after
 from focused.records import REDIRECTS, Refusal
 from focused.scope import robots
@@ -129,9 +131,12 @@ class RobotsMiddleware:
         job = job_of(self.crawler)
         if copy and not copy.robots.rules and job and job.bans.take_ended(urls.host(origin)):
             copy = None  # It may have been the block page that was read as a file without rules.
-        rules = copy.robots if copy and monotonic() < copy.expires else await self._wait_for(origin, request)
+        is_fresh = copy and monotonic() < copy.expires
+        rules = copy.robots if copy and is_fresh else await self._wait_for(origin, request)
         if refusal := rules.refusal(request.url):
             raise refuse(self.crawler, request, refusal)
+        if job and not is_fresh:
+            _keep_added_delay(request, job.frontier.clock())
 
     def process_response(self, request: Request, response: Response) -> Response:
         if request.meta.get(ROBOTS) and request.callback is NO_CALLBACK:
@@ -232,6 +237,14 @@ class RobotsMiddleware:
     def _hold_delay(self, request: Request) -> None:
         if delay := self._cache.delay(host_of(request) or ""):
             hold_slot_delay(self.crawler, request, delay)
+
+
+def _keep_added_delay(page: Request, now: float) -> None:
+    """robots.txt has taken the page's turn, and a download slot knows only the usual delay."""
+    lease = None if SUBREQUEST in page.meta or REPLAY in page.meta else page.meta.get(LEASE)
+    if lease and lease.host.throttle and lease.host.name == host_of(page):
+        lease.host.hold(now + lease.host.throttle, ADDED_DELAY)
+        raise ServerBusy
 
 
 def _leads_away(target: str, page: Request) -> bool:

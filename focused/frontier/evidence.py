@@ -7,6 +7,7 @@ apart: a page that has worked, and is asked for again. This module only remember
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -56,7 +57,7 @@ class Scattered:
 
     due: int  # the `times` at which one of its links is asked for again
     times: int = 0
-    links: list[Seen] = field(default_factory=list)
+    links: dict[int, Seen] = field(default_factory=dict)  # by key, the latest last
 
 
 @dataclass(slots=True)
@@ -67,6 +68,7 @@ class Evidence:
     replaced: dict[str, set[str]] = field(default_factory=dict)  # by mark: the stored pages that it answered
     lone: str = ""  # what the host's only page last gave in place of itself
     retest: list[Seen] = field(default_factory=list)  # a run that has ended: one link is asked for again
+    has_spare_retest: bool = False  # after a restart, whose robots.txt may use up a rate limit
     ordinary: dict[str, int] = field(default_factory=dict)  # by mark: the runs that were no ban
     scattered: dict[str, Scattered] = field(default_factory=dict)  # by mark, the latest last
     rate_limit: str = ""  # the mark of a refusal that has been seen to pass
@@ -83,6 +85,8 @@ class Evidence:
     ban: str = ""  # what it gives in place of pages, once witnesses have confirmed that
     ban_marks: list[str] = field(default_factory=list)
     awaited: int | None = None  # the witness that the ban began with, if others may work throughout
+
+    noted: dict[str, Any] = field(default_factory=dict)  # what the store holds of all this
 
     def add(self, seen: Seen) -> None:
         self.seen = [*(each for each in self.seen[-_REMEMBERED:] if each.key != seen.key), seen]
@@ -155,9 +159,10 @@ class Evidence:
         for mark, kind in {each.mark: each.kind for each in refusals}.items():
             group = self.scattered[mark] = self.scattered.pop(mark, Scattered(_alike(kind)))
             links = [each._replace(beside=()) for each in refusals if each.mark == mark]
-            group.times, group.links = group.times + len(links), [*group.links, *links][-_REMEMBERED:]
+            group.times += len(links)
+            group.links = {each.key: each for each in [*group.links.values(), *links][-_REMEMBERED:]}
             if group.times >= group.due and not self.retest:
-                group.due, self.retest = 2 * group.times, list(group.links)
+                group.due, self.retest = 2 * group.times, list(group.links.values())
         for mark in list(self.scattered)[:-_MARKS_REMEMBERED]:
             del self.scattered[mark]
 
@@ -165,7 +170,12 @@ class Evidence:
         """Every link that was spent on this answer, which has turned out to be false."""
         spent = [each for each in self.seen if each.is_spent and each.mark == mark]
         self.seen = [each._replace(is_spent=False) if each.mark == mark else each for each in self.seen]
-        return spent + self.scattered.pop(mark, Scattered(0)).links
+        return [*spent, *self.scattered.pop(mark, Scattered(0)).links.values()]
+
+    def forget_refusal(self, key: int) -> None:
+        """The link has been fetched again, so its earlier answer no longer needs undoing."""
+        for group in self.scattered.values():
+            group.links.pop(key, None)
 
     @property
     def sample(self) -> Seen:
@@ -174,18 +184,32 @@ class Evidence:
 
     def note(self) -> dict[str, Any]:
         """What a restart must know. It is empty for a host that answers as it should."""
+        note: dict[str, Any] = {}
+        if self.scattered:
+            note["scattered"] = {
+                mark: (group.due, group.times, _rows(group.links.values()))
+                for mark, group in self.scattered.items()
+            }
         is_open = self.retest or self.ban or self.lone or self.rate_limit
-        if not is_open and all(each.is_real for each in self.seen):
-            return {}
-        lists = {"seen": [each[:-1] for each in self.seen], "retest": [each[:-1] for each in self.retest]}
-        return lists | {name: getattr(self, name) for name in _NOTED}
+        if is_open or not all(each.is_real for each in self.seen):
+            note |= {"seen": _rows(self.seen), "retest": _rows(self.retest)}
+            note |= {name: getattr(self, name) for name in _NOTED}
+        return note
 
     @classmethod
     def from_note(cls, note: dict[str, Any]) -> Evidence:
-        seen, retest = ([Seen(*each) for each in note[name]] for name in ("seen", "retest"))
+        seen, retest = ([Seen(*each) for each in note.get(name, ())] for name in ("seen", "retest"))
         evidence = cls(seen, retest=retest, **{name: note[name] for name in _NOTED if name in note})
         evidence.was_cut = not all(each.is_real for each in seen)
+        evidence.has_spare_retest, evidence.noted = evidence.was_cut or bool(retest), note
+        for mark, (due, times, rows) in note.get("scattered", {}).items():
+            evidence.scattered[mark] = Scattered(due, times, {row[0]: Seen(*row) for row in rows})
         return evidence
+
+
+def _rows(seen: Iterable[Seen]) -> list[tuple[object, ...]]:
+    """Without their leases, which end with the run."""
+    return [each[:-1] for each in seen]
 
 
 def _alike(kind: str) -> int:

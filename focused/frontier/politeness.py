@@ -8,6 +8,7 @@ from datetime import datetime
 from focused.config.sites import Site, Sites
 
 RETRY_AFTER = "its Retry-After"
+ADDED_DELAY = "its delay, which refusals lengthened"
 THROTTLE_HALF_LIFE = 60.0  # seconds of answers
 
 
@@ -53,7 +54,7 @@ class Host:
         if self.last_start is not None:
             waits.append((self.last_start + self.delay - now, "its delay"))
             if self.throttle:
-                waits.append((self.last_start + self.throttle - now, "its delay, which refusals lengthened"))
+                waits.append((self.last_start + self.throttle - now, ADDED_DELAY))
         if self.site.hours:
             waits.append((self.site.opens_in(datetime.now()), "its hours"))
         return max(waits, key=lambda wait: wait[0])

@@ -56,14 +56,13 @@ class Ruling:
     requeued: list[Seen] = field(default_factory=list)
     false_mark: str = ""  # of what those links were given
     slows: bool = False  # the host's delay has been lengthened
-    note: dict[str, Any] = field(default_factory=dict)
+    note: dict[str, Any] | None = None  # what a restart must know, if that has changed
 
 
 class Bans:
     def __init__(self, parts: Parts, health: Health, history: History) -> None:
         self._store, self._frontier, self._events = parts.store, parts.frontier, parts.events
         self._hosts: defaultdict[str, Evidence] = defaultdict(Evidence)
-        self._noted: set[str] = set()
         self._stored_witnesses: dict[str, list[int]] | None = None
         self._health, self._spent = health, SpentLinks(parts.store, parts.frontier, history)
         self.met: dict[str, str] = {}  # the hosts that have turned this run away, and with what
@@ -74,7 +73,6 @@ class Bans:
         """Take up what the last run left unsettled."""
         for name, note in self._store.own_notes.under(_NOTE).items():
             evidence = self._hosts[name] = Evidence.from_note(note)
-            self._noted.add(name)
             if evidence.ban:
                 self.met[name] = evidence.ban
                 self.current.add(name)
@@ -95,7 +93,8 @@ class Bans:
             self._settle_retest(lease.host, evidence, answer, ruling)
         elif lease.entry or is_asked or evidence.ban:
             self._weigh(evidence, key, result, answer, ruling)
-        ruling.note = evidence.note()
+        if (note := evidence.note()) != evidence.noted:
+            ruling.note = evidence.noted = note
         return ruling
 
     def store(self, result: Result, ruling: Ruling) -> None:
@@ -107,10 +106,8 @@ class Bans:
         self._spent.requeue(ruling.requeued, ruling.false_mark)
         if ruling.note:
             self._store.own_notes.write(_NOTE + name, ruling.note)
-            self._noted.add(name)
-        elif name in self._noted:
+        elif ruling.note is not None:
             self._store.own_notes.drop(_NOTE + name)
-            self._noted.remove(name)
 
     def take_ended(self, name: str) -> bool:
         """Whether a ban of this host has ended since this was last asked."""
@@ -127,7 +124,8 @@ class Bans:
         if evidence.asks > _MOST_ASKS:  # That address gives only faults, or a limit now refuses it.
             if evidence.asked is not None:
                 evidence.failed.append(evidence.asked)
-            evidence.retest, evidence.asks, evidence.awaited = [], 0, None
+            evidence.retest = [each for each in evidence.retest if each.key != evidence.asked]
+            evidence.asks, evidence.awaited = 0, None
         key = self._witness(host.name) if evidence.ban or evidence.wants_witness else None
         if key is None:
             evidence.wants_witness = False
@@ -144,6 +142,8 @@ class Bans:
         self, evidence: Evidence, key: int, result: Result, answer: Answer | None, ruling: Ruling
     ) -> None:
         lease, host, entry = result.lease, result.lease.host, result.lease.entry
+        if entry:
+            evidence.forget_refusal(key)
         stored = self._store.pages.get(key) if entry is None or entry.visited else None
         is_edit = bool(stored and result.page and answers.is_edit(stored.page, result.page))
         # A notice may pass for an edit, in the site's template or under its one title. But it repeats.
@@ -296,7 +296,10 @@ class Bans:
         evidence.clear(lease)
 
     def _settle_retest(self, host: Host, evidence: Evidence, answer: Answer | None, ruling: Ruling) -> None:
-        mark = evidence.sample.mark
+        mark, has_spare, evidence.has_spare_retest = evidence.sample.mark, evidence.has_spare_retest, False
+        if answer and answer.mark == mark and has_spare:
+            evidence.retest.append(evidence.retest.pop(0))  # Its neighbour is the next sample.
+            return
         if answer and answer.mark == mark:
             evidence.ordinary[mark] = evidence.ordinary.get(mark, 0) + 1
         else:

@@ -1,6 +1,7 @@
 """A job in memory whose host turns it away, on a clock that the test moves, and one real crawl."""
 
 import itertools
+import random
 import signal
 import time
 from dataclasses import replace
@@ -13,7 +14,7 @@ from focused.frontier.health import Fault
 from focused.job.bans import Ruling
 from focused.job.job import Job
 from focused.job.result import Result
-from focused.records import Link, Page, Reply
+from focused.records import Link, Page, Refusal, Reply
 from focused.scope.limits import Scope
 from focused.spidermiddlewares.priority import rank_links
 from focused.spidermiddlewares.relevance import judge_page
@@ -91,6 +92,9 @@ class Crawl:
         return self
 
     def _give(self, lease, answer):
+        if isinstance(answer, Refusal):
+            self.job.refuse(lease, answer)
+            return
         if isinstance(answer, Reply) and answer.status >= 429:
             self.job.fail(lease, Fault.of_status(answer.status, None), answer)
             return
@@ -151,6 +155,38 @@ def test_a_kill_at_any_moment_of_a_ban_costs_no_link(name, killed_at):
 def test_a_ban_that_ends_between_a_kill_and_the_restart_costs_no_link(name):
     crawl = Crawl(articles()).run(REFUSALS[name], between(8, 99), requests=10)
     assert crawl.restart().run().kept == texts(crawl.pages)
+
+
+@pytest.mark.parametrize("answer", [Refusal("robots", ""), Reply(404)], ids=["forbidden", "dead"])
+@pytest.mark.parametrize("path", [f"/info/{n}" for n in range(7, 12)])
+def test_one_link_that_never_works_costs_no_other_link_of_a_ban_that_a_kill_cut(path, answer):
+    crawl = Crawl(articles() | {path: answer}).run(REFUSALS["404"], between(8, 99), requests=13)
+    assert crawl.restart().run().kept == texts(crawl.pages)
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("name", ["403", "notice"])
+def test_kills_amid_a_rate_limit_cost_no_link(name, seed):
+    """A run's first request is refused too, as one that follows robots.txt would be."""
+    chance, served = random.Random(seed), [-10]
+
+    def is_too_soon(crawl):
+        if len(crawl.kept) > 4 and (not crawl.asked or crawl.now - served[-1] < 1.5):
+            return True
+        served.append(crawl.now)
+        return False
+
+    crawl = Crawl(articles(40))
+    for _ in range(6):
+        crawl.run(REFUSALS[name], is_too_soon, requests=chance.randint(2, 6)).restart()
+    assert crawl.run(REFUSALS[name], is_too_soon).kept == texts(crawl.pages)
+
+
+def test_a_page_that_was_closed_and_has_opened_is_left_alone_by_a_later_ban():
+    crawl = Crawl(articles(30) | {"/info/1": Reply(403)}).run()
+    crawl.pages = articles(30)
+    assert crawl.restart("all").run().items == ["/info/1"]
+    assert not crawl.restart("all").run(REFUSALS["403"], between(8, 20)).items
 
 
 @each_refusal

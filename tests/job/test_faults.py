@@ -69,3 +69,14 @@ def test_retry_after_is_heeded_with_a_delay_between_requests(web, job):
     site = web.serve({"/": off("/", ["/1", "/2"]), "/1": answer, "/2": answer})
     job.crawl(site.url(), DOWNLOAD_DELAY=None, AUTOTHROTTLE_ENABLED=None, until=lambda: len(site.hits) > 2)
     assert site.hits[2].start - site.hits[1].end >= 1.9
+
+
+def test_the_delay_that_429s_added_also_follows_the_robots_txt_of_the_next_run(web, job):
+    site = web.serve({"/": Reply(status=429)})
+    job.crawl(site.url(), until=lambda: site.paths.count("/") == 2)
+    web.log.clear()
+    site.pages = {"/": on("/")}
+    job.crawl()
+    robots, page = web.log
+    assert robots.path == "/robots.txt" and page.start - robots.start >= 0.24
+    assert list(job.kept) == ["/"]
