@@ -68,7 +68,7 @@ class Evidence:
     replaced: dict[str, set[str]] = field(default_factory=dict)  # by mark: the stored pages that it answered
     lone: str = ""  # what the host's only page last gave in place of itself
     retest: list[Seen] = field(default_factory=list)  # a run that has ended: one link is asked for again
-    has_spare_retest: bool = False  # after a restart, whose robots.txt may use up a rate limit
+    has_spare_retest: bool = False  # A restart forgets the pace, so its first retest may meet a rate limit.
     ordinary: dict[str, int] = field(default_factory=dict)  # by mark: the runs that were no ban
     scattered: dict[str, Scattered] = field(default_factory=dict)  # by mark, the latest last
     rate_limit: str = ""  # the mark of a refusal that has been seen to pass
@@ -201,7 +201,7 @@ class Evidence:
         seen, retest = ([Seen(*each) for each in note.get(name, ())] for name in ("seen", "retest"))
         evidence = cls(seen, retest=retest, **{name: note[name] for name in _NOTED if name in note})
         evidence.was_cut = not all(each.is_real for each in seen)
-        evidence.has_spare_retest, evidence.noted = evidence.was_cut or bool(retest), note
+        evidence.has_spare_retest, evidence.noted = True, note
         for mark, (due, times, rows) in note.get("scattered", {}).items():
             evidence.scattered[mark] = Scattered(due, times, {row[0]: Seen(*row) for row in rows})
         return evidence

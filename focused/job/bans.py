@@ -132,7 +132,7 @@ class Bans:
             key = evidence.sample.key if evidence.retest and not evidence.ban else None
             if key is not None and evidence.sample.may_be_a_limit:
                 # Sent straight after a real answer, it would meet the same rate limit.
-                pause = min(_SECOND_LOOK + 2 * evidence.latest_gap(), _LONGEST_PAUSE)
+                pause = min(_SECOND_LOOK + 2 * max(evidence.latest_gap(), host.delay), _LONGEST_PAUSE)
                 host.hold(self._frontier.clock() + pause, "a pause, to tell a rate limit from closed pages")
         if url := self._store.links.url(key):
             evidence.asked = key

@@ -182,6 +182,12 @@ def test_kills_amid_a_rate_limit_cost_no_link(name, seed):
     assert crawl.run(REFUSALS[name], is_too_soon).kept == texts(crawl.pages)
 
 
+def test_refusals_count_across_a_restart_and_the_first_retest_after_it_may_fail():
+    crawl = Crawl(articles()).run(REFUSALS["403"], lambda crawl: len(crawl.asked) in (3, 5), requests=7)
+    crawl.restart().run(REFUSALS["403"], lambda crawl: len(crawl.asked) in (1, 3))
+    assert crawl.asked[3] == "/info/4" and crawl.kept == texts(crawl.pages)
+
+
 def test_a_page_that_was_closed_and_has_opened_is_left_alone_by_a_later_ban():
     crawl = Crawl(articles(30) | {"/info/1": Reply(403)}).run()
     crawl.pages = articles(30)
