@@ -72,9 +72,10 @@ class Archive:
             logger.warning(
                 "%s has lost its last %d bytes since it was written", self.path, committed - length
             )
+        index.replace(self.open_index)  # If the rest fails, the next run finds the archive unsealed.
         if length:
             cut(self.path, length)
-            cdxj.write_sorted(index, self.index, length)
+            cdxj.write_sorted(self.open_index, self.index, length)
         else:
             self.path.unlink(missing_ok=True)
             self.index.unlink(missing_ok=True)
@@ -95,8 +96,9 @@ class Archives:
         self._first_own: int | None = None  # the serial of the first archive begun by this object
         self.position = Position()
 
-    def write(self, capture: warc.Capture) -> None:
-        if self._open and 0 < self._size <= self.position.length:
+    def write(self, capture: warc.Capture, may_seal: bool) -> None:
+        """`may_seal` says that all earlier records have committed, so that no later run must cut them."""
+        if may_seal and self._open and 0 < self._size <= self.position.length:
             self._close()
             Archive(self._folder, self.position.name).seal(self.position.length)
         records, index = self._open or self._begin()

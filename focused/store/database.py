@@ -36,6 +36,7 @@ class Database(ABC):
         self.name, self.worker = name, worker
         self.counts: Counter[str] = Counter()  # added to the tallies when the transaction commits
         self.reconnected = -math.inf  # when a lost connection was last made again
+        self.commits = 0  # A group of transactions counts once, when it commits.
         self._open = False
 
     def transaction(self) -> AbstractContextManager[None]:
@@ -126,6 +127,7 @@ class Database(ABC):
 
     def _commit(self) -> None:
         self.run("COMMIT")
+        self.commits += 1
 
     def _migrate(self) -> None:
         found = self._format()

@@ -113,7 +113,7 @@ class SqliteDatabase(Database):
             return
         self._check_group()
         try:
-            self.run("COMMIT")
+            super()._commit()
         except sqlite3.Error as error:
             self._fault = str(error)
             self._connection.rollback()
@@ -165,7 +165,7 @@ class SqliteDatabase(Database):
         elif self._joins:
             self._is_owed = True
         else:
-            self.run("COMMIT")
+            super()._commit()
 
     def _rollback(self) -> None:
         in_savepoint, self._in_savepoint = self._in_savepoint, False

@@ -47,6 +47,7 @@ class JobFiles:
         self._archives = Archives(folder.path / ARCHIVES, options.archive_size, about)
         self._mirror = Mirror(folder.path / MIRROR, store.own_notes)
         self._noted: bytes | None = None  # None while the files may hold more than was noted
+        self._archived_at = 0  # the store's commits, when the last record was written
         self._settle()
         self._note()
 
@@ -83,7 +84,9 @@ class JobFiles:
         note = f"archived/{event.key}"
         earlier = self._store.own_notes.read(note) if event.outcome == UNCHANGED else None
         if capture := warc.capture(event, reply, digest, earlier and warc.Original(*earlier)):
-            self._archives.write(capture)
+            commits = self._store.database.commits
+            self._archives.write(capture, may_seal=commits > self._archived_at)
+            self._archived_at = commits
             if capture.original and event.page:  # An error page is not what a later 304 refers to.
                 self._store.own_notes.write(note, capture.original)
 

@@ -1,3 +1,4 @@
+import errno
 import gzip
 import os
 import subprocess
@@ -8,6 +9,7 @@ from contextlib import closing, contextmanager
 import pytest
 
 from focused import urls
+from focused.archive import cdxj
 from focused.config.options import Options
 from focused.job.folder import JobFolder
 from focused.job.folder.writers import JobFiles
@@ -83,6 +85,36 @@ def test_what_a_kill_left_torn_or_uncommitted_is_cut_off_on_opening(tmp_path, st
         assert archived_urls(tmp_path) == logged_as_kept(tmp_path) == [A]
         commit(store, files, kept(C))
     assert archived_urls(tmp_path) == logged_as_kept(tmp_path) == [A, C]
+
+
+def test_a_kill_before_a_group_commits_leaves_none_of_its_pages_in_a_full_archive(tmp_path):
+    (tmp_path / "logs").mkdir()
+    folder, options = JobFolder(tmp_path), Options(archive_size=1)
+    with folder.open_store() as store:
+        killed = JobFiles(folder, store, options)
+        commit(store, killed, kept(A))
+        with store.database.grouped():
+            commit(store, killed, kept(B), kept(C))
+    with folder.open_store() as store, closing(JobFiles(folder, store, options)):
+        assert archived_urls(tmp_path) == logged_as_kept(tmp_path) == [A]
+
+
+def test_a_sealed_archive_that_is_cut_on_a_full_disk_gets_its_index_in_the_next_run(
+    tmp_path, store, open_files, monkeypatch
+):
+    def no_room(*arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    files = open_files()
+    commit(store, files, kept(A))
+    with rolled_back(store):
+        files.write(kept(B))
+        files.close()
+    with monkeypatch.context() as patch, pytest.raises(OSError, match="No space"):
+        patch.setattr(cdxj, "write_sorted", no_room)
+        files.close()
+    with closing(open_files()):
+        assert archived_urls(tmp_path) == logged_as_kept(tmp_path) == [A]
 
 
 def test_files_that_a_power_cut_shortened_end_at_their_last_whole_record(tmp_path, store, open_files, caplog):
