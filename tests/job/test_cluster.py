@@ -42,6 +42,7 @@ def test_a_kill_and_a_restart_of_the_database_lose_nothing_and_break_no_limit(we
         "topic": f'{TOPIC}[sites."uni.test"]\ndelay = {DELAY}',
         "FOCUSED_STORE": postgres.address,
         "CONCURRENT_REQUESTS": 2,
+        "FOCUSED_FILL_CONNECTIONS": True,  # Else two workers may serve the best hosts, and the third none.
     }
 
     def has_fetched(worker, count=3):
