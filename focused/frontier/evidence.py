@@ -147,7 +147,8 @@ class Evidence:
         """The host is healthy. It may only just have become so, and so a long run is tested once more."""
         if (self.was_cut or len(self.seen) >= _ALIKE_REFUSALS) and (suspects := self.suspects()):
             (kind, mark), count = Counter((each.kind, each.mark) for each in suspects).most_common(1)[0]
-            if self.is_run(kind, mark, doublings_off=2) or (self.was_cut and count > 1):
+            is_strange = count >= _ALIKE_REFUSALS and kind != Kind.MISSING and mark not in self.ordinary
+            if is_strange or self.is_run(kind, mark, doublings_off=2) or (self.was_cut and count > 1):
                 self.retest = [*self.retest[-_REMEMBERED:], *(each for each in suspects if each.mark == mark)]
         if refusals := [each for each in self.seen if each.may_be_a_limit and lease not in each.beside]:
             self._scatter(refusals)
@@ -183,17 +184,14 @@ class Evidence:
         return self.retest[len(self.retest) // 2]
 
     def note(self) -> dict[str, Any]:
-        """What a restart must know. It is empty for a host that answers as it should."""
-        note: dict[str, Any] = {}
+        """What a restart must know. Even the last real page may yet turn out to be a long notice."""
+        note: dict[str, Any] = {name: value for name in _NOTED if (value := getattr(self, name))}
+        note |= {name: _rows(seen) for name in ("seen", "retest") if (seen := getattr(self, name))}
         if self.scattered:
             note["scattered"] = {
                 mark: (group.due, group.times, _rows(group.links.values()))
                 for mark, group in self.scattered.items()
             }
-        is_open = self.retest or self.ban or self.lone or self.rate_limit
-        if is_open or not all(each.is_real for each in self.seen):
-            note |= {"seen": _rows(self.seen), "retest": _rows(self.retest)}
-            note |= {name: getattr(self, name) for name in _NOTED}
         return note
 
     @classmethod

@@ -297,10 +297,10 @@ class Bans:
 
     def _settle_retest(self, host: Host, evidence: Evidence, answer: Answer | None, ruling: Ruling) -> None:
         mark, has_spare, evidence.has_spare_retest = evidence.sample.mark, evidence.has_spare_retest, False
-        if answer and answer.mark == mark and has_spare:
-            evidence.retest.append(evidence.retest.pop(0))  # Its neighbour is the next sample.
-            return
         if answer and answer.mark == mark:
+            if has_spare:
+                evidence.retest.append(evidence.retest.pop(0))  # Its neighbour is the next sample.
+                return
             evidence.ordinary[mark] = evidence.ordinary.get(mark, 0) + 1
         else:
             ruling.requeued = self._spent.allow(evidence.retest + evidence.take_spent(mark))

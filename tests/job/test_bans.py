@@ -144,11 +144,17 @@ def test_a_ban_that_does_not_end_is_probed_rarely_and_leaves_the_links_queued(re
     assert crawl.restart().run().kept == texts(crawl.pages) and not crawl.job.bans.current
 
 
-@pytest.mark.parametrize("name", ["403", "firewall"])
+@pytest.mark.parametrize("name", ["notice", "long notice", "firewall", "challenge", "302", "301"])
+def test_a_ban_of_three_links_costs_none(name):
+    crawl = Crawl(articles()).run(REFUSALS[name], between(8, {"302": 14, "301": 12}.get(name, 11)))
+    assert crawl.kept == texts(crawl.pages)
+
+
+@each_refusal
 @pytest.mark.parametrize("killed_at", range(9, 15))
-def test_a_kill_at_any_moment_of_a_ban_costs_no_link(name, killed_at):
-    crawl = Crawl(articles(14)).run(REFUSALS[name], between(8, 99), requests=killed_at)
-    assert crawl.restart().run(REFUSALS[name], between(0, 12)).kept == texts(crawl.pages)
+def test_a_kill_at_any_moment_of_a_ban_costs_no_link(refusal, killed_at):
+    crawl = Crawl(articles(14)).run(refusal, between(8, 99), requests=killed_at)
+    assert crawl.restart().run(refusal, between(0, 12)).kept == texts(crawl.pages)
 
 
 @pytest.mark.parametrize("name", ["403", "404", "firewall"])
