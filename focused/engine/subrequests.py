@@ -2,7 +2,10 @@
 
 from __future__ import annotations
 
+import asyncio
 import os
+from http import HTTPStatus
+from time import monotonic
 from typing import Any
 from urllib.parse import unquote_to_bytes
 
@@ -14,7 +17,10 @@ from scrapy.http.request import NO_CALLBACK
 
 from focused import urls
 from focused.archive.fields import without_credentials
+from focused.engine.context import job_of
 from focused.engine.meta import SUBREQUEST
+from focused.frontier.politeness import Host
+from focused.network.faults import Throttled, retry_after
 
 BROWSER = "browser"  # the owner of the requests that a rendered page makes
 OCR = "ocr"  # and of those for pictures of text
@@ -27,14 +33,32 @@ class Delivered(IgnoreRequest):
         self.response = response
 
 
-async def subrequest(crawler: Crawler, owner: str, request: Request) -> Response:
-    """The middleware `owner` must call `deliver` on each response."""
+async def subrequest(crawler: Crawler, owner: str, request: Request, has_turn: bool = False) -> Response:
+    """The middleware `owner` must call `deliver` on each response. With `has_turn`, it has waited itself."""
     request.meta.update({SUBREQUEST: owner, "verbatim_url": True, "dont_redirect": True, "dont_cache": True})
     request.callback, request.errback = NO_CALLBACK, None
+    job, host = job_of(crawler), urls.host(request.url)
+    if job and not has_turn and host in job.frontier.hosts:
+        await _turn(job.frontier.hosts[host])
     try:
-        return await crawler.engine.download_async(request)
+        response = await crawler.engine.download_async(request)
     except Delivered as delivered:
-        return delivered.response
+        response = delivered.response
+    if job and response.status == HTTPStatus.TOO_MANY_REQUESTS:
+        job.throttle(host, retry_after((response.headers.get("Retry-After") or b"").decode("latin-1")))
+    return response
+
+
+async def _turn(host: Host) -> None:
+    """Waits out the extra delay that the host's 429s caused. The download slot adds the usual one."""
+    while not host.asked_wait(now := monotonic()):
+        if not host.throttle:
+            return
+        if (left := (host.last_start or 0) + host.throttle - now) <= 0:
+            host.last_start = now
+            return
+        await asyncio.sleep(left)
+    raise Throttled(f"{host.name} has asked for a wait")
 
 
 def deliver(owner: str, request: Request, response: Response) -> None:

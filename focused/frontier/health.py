@@ -86,6 +86,13 @@ class Health:
         trouble = self._troubles.get(entry.host, {}).get(entry.key)
         return trouble.tries if trouble else 0
 
+    def has_tries(self, entry: Entry, fault: Fault) -> bool:
+        """Whether it can afford this fault, and still have a try to spare."""
+        if not fault.is_throttle:
+            return self.tries(entry) + 1 < self._retries
+        trouble = self._troubles.get(entry.host, {}).get(entry.key)
+        return not trouble or trouble.throttles + 1 < _MOST_THROTTLES
+
     def forget(self, entry: Entry) -> None:
         self._troubles.get(entry.host, {}).pop(entry.key, None)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from http import HTTPStatus
 from typing import Any, NamedTuple
 
 from scrapy import Request
@@ -20,7 +21,7 @@ from focused.forms.html import Form, read_forms
 from focused.login import detection
 from focused.login.account import OWNER, Account
 from focused.login.detection import LoginDetector, target_of, text_of
-from focused.network.faults import is_passing_fault
+from focused.network.faults import Throttled, is_passing_fault
 from focused.records import Page, Refusal
 
 _MOST_REDIRECTS = 10
@@ -124,7 +125,8 @@ class Attempt:
         except Refused as refused:
             raise LoginFailed(f"{_plain(request.url)} may not be fetched ({refused.refusal})") from None
         if is_passing_fault(response.status):
-            raise DownloadFailedError(f"the login answered HTTP {response.status}")
+            fault = Throttled if response.status == HTTPStatus.TOO_MANY_REQUESTS else DownloadFailedError
+            raise fault(f"the login answered HTTP {response.status}")
         return response
 
     async def _check(self, answer: _Answer) -> None:

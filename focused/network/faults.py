@@ -14,7 +14,7 @@ class CertificateError(Exception):
 
 
 class Throttled(exceptions.DownloadFailedError):
-    """A page could not be rendered, since its own host asked for fewer requests."""
+    """A request that a page needs, to be rendered or to log in, met a host that asked for fewer requests."""
 
 
 _FAULTS: tuple[tuple[type[BaseException], str], ...] = (

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import asyncio
 import logging
+from http import HTTPStatus
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -26,7 +27,7 @@ MAX_PICTURES = 20  # of one article
 MAX_BYTES = 16 * 1024**2  # of all of them
 
 _LONGEST_WAIT = 60.0  # for a host's turn
-_MAX_REDIRECTS = 3
+_MOST_REQUESTS = 4  # for one picture, with its redirects and 429s
 
 
 class Downloads:
@@ -49,11 +50,13 @@ class Downloads:
     async def _picture(self, url: str | None) -> bytes | None:
         article = self._article
         hops = hop(article.hops, Via.MEDIA)
-        for _ in range(1 + _MAX_REDIRECTS):
+        for _ in range(_MOST_REQUESTS):
             if not url or not url.startswith("http"):
                 break
             place = Entry(urls.key(url), url, urls.host(url), article.depth + 1, source=article.key)
             reply = await self._ask(place._replace(via=Via.MEDIA, hops=hops, seed=article.seed))
+            if reply and reply.status == HTTPStatus.TOO_MANY_REQUESTS:
+                continue
             if reply is None or reply.status not in REDIRECTS:
                 return reply.body if reply and reply.status == 200 else None
             url, hops = urls.resolve_location(reply.header("Location"), url), hop(hops, Via.REDIRECT)
@@ -73,7 +76,7 @@ class Downloads:
             configure_slot(self._crawler, host.name, host.site)
         request = self._request(entry, keeps_delay=host.site.delay is not None)
         try:
-            reply = reply_of(request, await subrequest(self._crawler, OCR, request))
+            reply = reply_of(request, await subrequest(self._crawler, OCR, request, has_turn=True))
         except Refused as refused:
             pictures.refused(entry, refused.refusal)
             return None

@@ -15,13 +15,12 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadFailedError, IgnoreRequest
 
 from focused import urls
-from focused.engine.context import Refused, job_of, options_of
+from focused.engine.context import Refused, options_of
 from focused.engine.internals import configure_slot, stock_cookies
 from focused.engine.meta import FOREIGN, JAR, SAMPLE
 from focused.engine.reading import reply_of
 from focused.engine.subrequests import BROWSER, subrequest
-from focused.frontier.politeness import Host
-from focused.network.faults import Throttled, is_passing_fault, retry_after
+from focused.network.faults import Throttled, is_passing_fault
 from focused.records import Reply
 from focused.render.tab import Ask
 
@@ -89,10 +88,7 @@ class Downloads:
         return await asyncio.shield(self._running[name])
 
     async def _download(self, request: Request, is_script: bool) -> Reply | Exception:
-        job, host = job_of(self.crawler), urls.host(request.url)
         try:
-            if job and host in job.frontier.hosts:
-                await _turn(job.frontier.hosts[host])
             self.crawler.stats.inc_value("focused/render/requests")
             response = await subrequest(self.crawler, BROWSER, request)
         except Exception as error:
@@ -100,8 +96,6 @@ class Downloads:
                 self._log(request, error)
             return error
         reply = reply_of(request, response)
-        if job and reply.status == HTTPStatus.TOO_MANY_REQUESTS:
-            job.throttle(host, retry_after(reply.header("Retry-After").decode("latin-1")))
         if is_script:
             self.scripts.put(request.url, reply)
         return reply
@@ -193,18 +187,6 @@ class Interceptor:
     def _set_by_scripts(self, header: str) -> list[Any]:
         pairs = [pair.partition("=") for pair in header.split("; ") if pair not in self._served]
         return [{"name": name, "value": value, "path": "/"} for name, _, value in pairs if name and value]
-
-
-async def _turn(host: Host) -> None:
-    """Waits out the extra delay that the host's 429s caused. The download slot adds the usual one."""
-    while not host.asked_wait(now := monotonic()):
-        if not host.throttle:
-            return
-        if (left := (host.last_start or 0) + host.throttle - now) <= 0:
-            host.last_start = now
-            return
-        await asyncio.sleep(left)
-    raise Throttled
 
 
 def _is_shown(cookie: Cookie, host: str) -> bool:

@@ -6,6 +6,7 @@ import asyncio
 import time
 from collections import Counter, OrderedDict
 from dataclasses import dataclass, replace
+from http import HTTPStatus
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -104,14 +105,16 @@ class Downloads:
             if isinstance(reply, Part):
                 return reply
             if reply.status not in REDIRECTS:
-                return self._part(url, reply)
+                return self._part(url, reply, is_own=urls.host(target) == page.host)
             target = urls.resolve_location(reply.header("Location"), target)
         return Part(cause=f"redirects {url}")
 
-    def _part(self, url: str, reply: Reply) -> Part:
+    def _part(self, url: str, reply: Reply, is_own: bool) -> Part:
         if is_passing_fault(reply.status):
             wait = retry_after(reply.header("Retry-After").decode("latin-1") or None)
-            return Part(None, f"status {url}", Fault("status", f"HTTP {reply.status} for {url}", wait))
+            is_throttle = is_own and reply.status == HTTPStatus.TOO_MANY_REQUESTS
+            fault = Fault("status", f"HTTP {reply.status} for {url}", wait, is_throttle=is_throttle)
+            return Part(None, f"status {url}", fault)
         self._count(urls.host(url), reply.status == 200)
         if reply.status != 200:
             return Part(cause=f"status {url}")
@@ -130,7 +133,7 @@ class Downloads:
         request, clock = self._request(url, is_script, page), job.frontier.clock
         job.quotas.count(host, 0, clock())  # Count it first, to reserve its place in the budget.
         try:
-            response = await subrequest(self._crawler, OWNER, request)
+            response = await subrequest(self._crawler, OWNER, request, has_turn=True)
         except Exception as error:
             job.quotas.count(host, 0, clock(), pages=-1)
             refusal = error.refusal if isinstance(error, Refused) else Refusal(fault_of(error))

@@ -38,8 +38,11 @@ class ListMiddleware(JobComponent):
         job, findings, page = self._job, scripted.findings, result.page
         if not (findings and page):
             return True
-        has_tries = job.health.tries(scripted.entry) + 1 < job.scrapy.retry_times
-        if scripted.fault and has_tries and not needs.is_article(page):
+        if (
+            scripted.fault
+            and job.health.has_tries(scripted.entry, scripted.fault)
+            and not needs.is_article(page)
+        ):
             job.fail(result.lease, scripted.fault, result.reply)
             return False
         result.has_parts = scripted.has_data or findings.turn is not None

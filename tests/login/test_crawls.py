@@ -4,7 +4,10 @@ import re
 import threading
 from base64 import b64encode
 from hashlib import md5
+from itertools import pairwise
 from urllib.parse import parse_qsl, quote
+
+import pytest
 
 from tests.support.access import VERBOSE, leaks, recipes
 from tests.support.pages import TOPIC, on, page
@@ -172,8 +175,9 @@ def test_a_password_goes_only_to_its_site_or_a_named_sign_on_and_each_obstacle_i
     assert not leaks(job, PASSWORD, "ST-one-time-ticket")
 
 
-def test_a_login_form_on_the_home_page_is_waited_for_while_it_is_down(job, web):
-    outages = [Reply("busy", 503)]
+@pytest.mark.parametrize(("status", "retries"), [(503, None), (429, 0)])
+def test_a_login_form_on_the_home_page_is_waited_for_while_it_is_down(job, web, status, retries):
+    outages = [Reply("busy", status)]
 
     def answer(hit):
         if hit.method == "POST":
@@ -186,9 +190,13 @@ def test_a_login_form_on_the_home_page_is_waited_for_while_it_is_down(job, web):
 
     site = web.serve(answer, "lib.uni.test")
 
-    job.crawl(site.url(), topic=TOPIC + form_login(site, site.url("/index.jsp")), env=ENV)
+    job.crawl(
+        site.url(), topic=TOPIC + form_login(site, site.url("/index.jsp")), env=ENV, RETRY_TIMES=retries
+    )
 
     assert set(job.kept) == {"/index.jsp", "/inside"} and not outages
+    form, post = next(pair for pair in pairwise(site.hits) if pair[1].method == "POST")
+    assert status != 429 or post.start - form.start >= 0.2
     assert "The login" not in job.run.output
 
 

@@ -13,7 +13,7 @@ from focused.records import Body
 from tests.support.crawl import ONE_BY_ONE
 from tests.support.pages import off, on, page
 from tests.support.pictures import picture
-from tests.support.web import Reply, redirect
+from tests.support.web import Reply, in_turn, redirect
 
 SCORES = Reply(picture("省份\t最低分", "河北\t612", "山西\t598"), headers={"Content-Type": "image/png"})
 SCAN = Reply(picture("请于五月六日前到校办理手续", form="PDF"), headers={"Content-Type": "application/pdf"})
@@ -69,6 +69,15 @@ def test_promising_pictures_and_scans_are_read_beside_the_crawl(job, web):
     fetched = site.paths.count("/up/3.png")
     assert not job.crawl(FOCUSED_OCR=True, arguments=["recrawl=all"]).items
     assert site.paths.count("/up/3.png") == fetched
+
+
+def test_a_picture_that_meets_a_429_is_asked_for_again_after_a_longer_delay(job, web):
+    picture_or_not = in_turn(Reply(status=429), SCORES)
+    site = web.serve({"/scores": shown("招生录取分数线", "/1.png"), "/1.png": picture_or_not})
+    kept = job.crawl(site.url("/scores"), FOCUSED_OCR=True).kept
+    assert kept["/scores"]["text"].endswith("山西\t598")
+    _, refused, again = site.hits
+    assert again.start - refused.start >= 0.2
 
 
 def test_a_long_picture_is_cut_between_its_lines():

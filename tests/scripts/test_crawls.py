@@ -135,3 +135,15 @@ def test_a_runaway_script_costs_no_page_and_not_even_the_pager_beside_it(web, jo
     job.crawl(site.url(), FOCUSED_DUPLICATES="keep")
     assert kept_articles(job.items) == list(range(4 * len(RUNAWAYS)))
     assert not any("flood" in path for path in job.fates())
+
+
+def test_429s_to_a_lists_data_lengthen_the_delay_and_cost_the_list_no_try(web, job):
+    site = web.serve(
+        articles(range(11, 15))
+        | {"/j/": listing(DRAW, ()), "/api?page=2": data((13, 14))}
+        | {"/api?page=1": in_turn(Reply(status=429), data((11, 12)))}
+    )
+    job.crawl(site.url("/j/"), RETRY_TIMES=0)
+    assert kept_articles(job.items) == [11, 12, 13, 14]
+    page, its_data = site.hits[2:4]
+    assert its_data.path == "/api?page=1" and its_data.start - page.start >= 0.2
