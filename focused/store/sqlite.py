@@ -15,10 +15,10 @@ from focused.store.database import Damaged, Database, Row, StoreError
 from focused.store.schema import FORMAT
 
 _BUSY_SECONDS = 60
-# KiB. A connection that only reads does with SQLite's 2,000. A writer's cache grows with the store, since
-# it always fills up, and what its indexes do not need goes to pages that nobody reads again.
+# KiB. A connection that only reads does with SQLite's 2,000. A writer's cache grows with the links, since
+# it always fills up, and what their indexes do not need goes to pages that nobody reads again.
 _LEAST_CACHE, _MOST_CACHE = 4_000, 32_000
-_CACHED_SHARE = 1 / 16
+_CACHE_FOR_A_LINK = 0.16  # twice what it takes in the indexes
 _TRANSACTIONS_BETWEEN_SIZINGS = 500
 _DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
 _PRAGMAS = (
@@ -139,7 +139,8 @@ class SqliteDatabase(Database):
         return getattr(error, "sqlite_errorcode", 0) & 0xFF == sqlite3.SQLITE_READONLY
 
     def _size_cache(self) -> None:
-        wanted = int(self.value("PRAGMA page_count") * self.value("PRAGMA page_size") / 1024 * _CACHED_SHARE)
+        links = self.value("SELECT coalesce(max(id), 0) FROM links") if self._format() else 0
+        wanted = int(links * _CACHE_FOR_A_LINK)
         if (size := min(max(wanted, _LEAST_CACHE), _MOST_CACHE)) > -self.value("PRAGMA cache_size"):
             self.run(f"PRAGMA cache_size = -{size}")
 

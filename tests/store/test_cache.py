@@ -1,13 +1,15 @@
 from focused.store import Store, sqlite
+from focused.store.links import Entry
 
 
-def test_a_writers_cache_grows_with_its_store_up_to_a_limit(tmp_path, monkeypatch):
+def test_a_writers_cache_grows_with_its_links_alone_up_to_a_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(sqlite, "_TRANSACTIONS_BETWEEN_SIZINGS", 1)
-    monkeypatch.setattr(sqlite, "_CACHED_SHARE", 16)
+    monkeypatch.setattr(sqlite, "_CACHE_FOR_A_LINK", 12_000)
     sizes = []
     with Store.open(tmp_path / "job.db") as store:
-        for number in range(4):
+        store.notes.write("large", "x" * 1_000_000)
+        for number in range(5):
             with store.transaction():
                 sizes.append(-store.database.value("PRAGMA cache_size"))
-                store.notes.write(str(number), "x" * 800_000)
-    assert sqlite._LEAST_CACHE == sizes[0] < sizes[1] < sizes[2] < sizes[3] == sqlite._MOST_CACHE
+                store.links.add([Entry(number, f"http://uni.test/{number}", "uni.test", 0)])
+    assert sizes == [4_000, 12_000, 24_000, 32_000, 32_000]
