@@ -47,6 +47,7 @@ SETTINGS = {"FOCUSED_ARCHIVE_SIZE": 64 * 1024, "FOCUSED_CHECKPOINT_INTERVAL": 2,
 class FlakyWeb(GeneratedWeb):
     def __init__(self, pages: int, seed: int) -> None:
         self.seed, self.dropping, self.dropped = seed, False, set()
+        self.trespasses = 0  # forbidden pages that were served
         super().__init__(pages, HOSTS)
         self.refusals = Refusals([site.host for site in self._sites], seed)
 
@@ -54,6 +55,7 @@ class FlakyWeb(GeneratedWeb):
         if refusal := self.refusals.answer(hit):
             self.requests += hit.path != "/robots.txt"
             return refusal
+        self.trespasses += hit.path.startswith("/private/")
         reply, chance = super().answer(hit), random.Random(f"{self.seed} {hit.host} {hit.path}")
         if not self.dropping or (hit.host, hit.path) in self.dropped or chance.random() > DROPPED_SHARE:
             return reply
@@ -104,6 +106,8 @@ class Chaos:
         self._compare(calm)
         if bans:
             self._recrawl_with(kills // KILLS_FOR_EACH_IN_THE_RECRAWL)
+        if web.trespasses:
+            outcome.problems.append(f"{web.trespasses} pages that robots.txt forbids were fetched")
         outcome.windows = web.refusals.met.total()
         return outcome
 

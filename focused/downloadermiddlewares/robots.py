@@ -129,8 +129,8 @@ class RobotsMiddleware:
         origin = f"{urls.origin(request.url).lower()}/{','.join(robot_names(self.crawler, request))}"
         copy = self._cache.get(origin)
         job = job_of(self.crawler)
-        if copy and not copy.robots.rules and job and job.bans.take_ended(urls.host(origin)):
-            copy = None  # It may have been the block page that was read as a file without rules.
+        if copy and not copy.robots.is_file and job and job.bans.take_ended(urls.host(origin)):
+            copy = None  # The ban may have hidden the file.
         is_fresh = copy and monotonic() < copy.expires
         rules = copy.robots if copy and is_fresh else await self._wait_for(origin, request)
         if refusal := rules.refusal(request.url):
@@ -171,7 +171,8 @@ class RobotsMiddleware:
             return stale.robots
         finally:
             del self._reading[origin]
-        self._cache.put(origin, rules, monotonic() + self.lifetime)
+        is_stand_in = rules.rules and not rules.is_file
+        self._cache.put(origin, rules, monotonic() + (STALE_LIFETIME if is_stand_in else self.lifetime))
         host = urls.host(origin)
         self.crawler.signals.send_catch_log(
             robots_read, host=host, delay=self._cache.delay(host), sitemaps=list(rules.sitemaps)
@@ -195,7 +196,7 @@ class RobotsMiddleware:
                     raise
                 cause = f"robots.txt redirects to {urls.origin(url)}, which is not followed ({refused})"
                 logger.info("%s: %s", urls.origin(page.url), cause)
-                return Robots() if _leads_away(url, page) else Robots(unread=cause)
+                return self._without_file(page) if _leads_away(url, page) else Robots(unread=cause)
             except RobotsUnreachable:
                 if _leads_away(url, page):
                     break
@@ -204,10 +205,25 @@ class RobotsMiddleware:
                 wait = response.headers.get("Retry-After")
                 raise RobotsUnreachable(None, response.status, wait.decode("latin-1") if wait else None)
             if 200 <= response.status < 300:
-                return robots.parse(response.body, robot_names(self.crawler, page), url)
+                return self._parse(response.body, url, page)
+            if response.status in (404, 410) and not hop:
+                return self._without_file(page, is_missing=True)
             location = response.headers.get("Location") if response.status in REDIRECTS else None
             url = urls.resolve_location(location, url) if location else None
-        return Robots()
+        return self._without_file(page)
+
+    def _parse(self, body: bytes, url: str, page: Request) -> Robots:
+        rules = robots.parse(body, robot_names(self.crawler, page), url)
+        if rules.is_file and (job := job_of(self.crawler)):
+            job.robots_copies.keep(urls.origin(page.url), body)
+        return rules if rules.is_file else self._without_file(page)
+
+    def _without_file(self, page: Request, is_missing: bool = False) -> Robots:
+        job, origin = job_of(self.crawler), urls.origin(page.url)
+        if not (job and (body := job.robots_copies.stand_in(origin, is_missing))):
+            return Robots()
+        logger.info("%s gives no robots.txt now, so the copy that it gave before is obeyed.", origin)
+        return replace(robots.parse(body, robot_names(self.crawler, page)), sitemaps=(), is_file=False)
 
     async def _download(self, url: str, page: Request, redirected: bool) -> Response:
         meta = {key: page.meta[key] for key in _INHERITED_META if key in page.meta}

@@ -88,6 +88,10 @@ class Evidence:
 
     noted: dict[str, Any] = field(default_factory=dict)  # what the store holds of all this
 
+    @property
+    def is_in_doubt(self) -> bool:
+        return bool(self.ban or self.retest or self.suspects())
+
     def add(self, seen: Seen) -> None:
         self.seen = [*(each for each in self.seen[-_REMEMBERED:] if each.key != seen.key), seen]
 

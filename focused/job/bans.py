@@ -109,8 +109,11 @@ class Bans:
         elif ruling.note is not None:
             self._store.own_notes.drop(_NOTE + name)
 
+    def is_in_doubt(self, name: str) -> bool:
+        return self._hosts[name].is_in_doubt
+
     def take_ended(self, name: str) -> bool:
-        """Whether a ban of this host has ended since this was last asked."""
+        """Whether a spell of this host's refusals has ended since this was last asked."""
         has_ended = name in self._ended
         self._ended.discard(name)
         return has_ended
@@ -304,6 +307,7 @@ class Bans:
             evidence.ordinary[mark] = evidence.ordinary.get(mark, 0) + 1
         else:
             ruling.requeued = self._spent.allow(evidence.retest + evidence.take_spent(mark))
+            self._ended.add(host.name)
             logger.info(
                 "%s refused %d links for a while. They are queued again.", host.name, len(ruling.requeued)
             )

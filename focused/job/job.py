@@ -38,6 +38,7 @@ from focused.job.parts import Parts
 from focused.job.pictures import Pictures
 from focused.job.reconcile import Reconciler
 from focused.job.result import Found, Result
+from focused.job.robots_copies import RobotsCopies
 from focused.job.run import Run
 from focused.job.scheme_fallback import SchemeFallback
 from focused.records import Refusal, Reply
@@ -95,6 +96,7 @@ class Job:
         self._scheme_fallback = SchemeFallback(store, self._outlinks)
         self._faults = Faults(parts, self.health, self._scheme_fallback, self._recrawl)
         self.bans = Bans(parts, self.health, self._history)
+        self.robots_copies = RobotsCopies(parts, self.bans)
         self._control = Control(parts, plan, stated, self._add_seeds)
         self.pictures = Pictures(parts, self.quotas)
         self._saved = time.monotonic()

@@ -73,6 +73,7 @@ class Robots:
     delay: float = 0.0
     sitemaps: tuple[str, ...] = ()
     unread: str = ""  # why the rules may not be fetched, in which case nothing is allowed
+    is_file: bool = False  # the site has just given it, and not an error or a page in its place
 
     def refusal(self, url: str) -> Refusal | None:
         if not self.rules:
@@ -144,6 +145,7 @@ def parse(data: bytes, agents: Iterable[str] = (TOKEN,), url: str = "") -> Robot
         tuple(sorted(rules, reverse=True)),  # the longest first, and Allow wins a tie
         min(delay, MAX_DELAY),
         tuple(dict.fromkeys(filter(None, sitemaps))),
+        is_file=bool(previous) or not any(line.partition("#")[0].strip() for line in lines),
     )
 
 
