@@ -35,14 +35,15 @@ class Sample(NamedTuple):
     requests: int
     seconds: float
     memory: float  # MiB resident
+    heap: float  # of that, what no file backs. The system may drop the rest, which would hide growth.
     files: int  # open, apart from sockets
     sockets: int
     workers_memory: float  # of the processes that the crawler has started
 
 
-def memory_of(pid: int | str) -> float:
+def memory_of(pid: int | str, kind: str = "VmRSS") -> float:
     status = Path(f"/proc/{pid}/status").read_text()
-    return int(status.partition("VmRSS:")[2].split()[0]) / 1024
+    return int(status.partition(f"{kind}:")[2].split()[0]) / 1024
 
 
 def children_of(pid: int) -> list[str]:
@@ -76,6 +77,7 @@ def watch(web: GeneratedWeb, place: Path) -> tuple[list[Sample], int]:
                         web.requests,
                         time.monotonic() - began,
                         memory_of(process.pid),
+                        memory_of(process.pid, "RssAnon"),
                         files,
                         sockets,
                         workers,
@@ -98,17 +100,17 @@ def in_parts(samples: list[Sample], total: int) -> list[list[Sample]]:
 
 def report(parts: list[list[Sample]]) -> bool:
     """Print the table, and say whether the crawler's memory and open files were flat."""
-    print("requests  requests/s  MiB, median  MiB, most  other files, median  sockets, most  workers' MiB")
+    print("requests  requests/s  MiB, median  MiB, most   heap  files, median  sockets, most  workers' MiB")
     for part in parts:
         first, last = part[0], part[-1]
         rate = (last.requests - first.requests) / ((last.seconds - first.seconds) or 1)
-        _, _, memory, files, sockets, workers = zip(*part, strict=True)
+        _, _, memory, heap, files, sockets, workers = zip(*part, strict=True)
         print(
             f"{last.requests:8,}  {rate:10.0f}  {median(memory):11.1f}  {max(memory):9.1f}  "
-            f"{median(files):19.0f}  {max(sockets):13}  {median(workers):20.1f}"
+            f"{median(heap):5.1f}  {median(files):13.0f}  {max(sockets):13}  {median(workers):20.1f}"
         )
     flat = max(sample.sockets for part in parts for sample in part) <= MOST_SOCKETS
-    for name in ("memory", "files"):
+    for name in ("memory", "heap", "files"):
         medians = [median(getattr(sample, name) for sample in part) for part in parts[WARM_UP_PARTS:]]
         growth = max(medians) / medians[0] - 1
         print(f"Growth of {name} after warm-up: {growth:.1%}")
