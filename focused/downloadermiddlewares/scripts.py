@@ -6,8 +6,9 @@ from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from focused import urls
 from focused.engine.context import JobComponent, refuse
-from focused.engine.meta import LEASE, SCRIPTED, SUBREQUEST
+from focused.engine.meta import LEASE, ROBOTS, SCRIPTED, SUBREQUEST
 from focused.engine.reading import READABLE, body_of, reading_of
 from focused.engine.subrequests import deliver, form_post, subrequest
 from focused.errors import Unreadable
@@ -29,7 +30,7 @@ class ScriptsMiddleware(JobComponent):
         crawler.signals.connect(self._reader.close, signals.spider_closed)
 
     async def process_request(self, request: Request) -> Response | None:
-        entry = _entry(request)
+        entry = self._entry(request)
         if not entry or not (turn := self._turn(entry)):
             return None
         if not turn.form:
@@ -46,7 +47,7 @@ class ScriptsMiddleware(JobComponent):
 
     async def process_response(self, request: Request, response: Response) -> Response:
         deliver(OWNER, request, response)
-        if response.status not in READABLE or not (entry := _entry(request)):
+        if response.status not in READABLE or not (entry := self._entry(request)):
             return response
         reading = reading_of(self._crawler)
         try:
@@ -62,6 +63,12 @@ class ScriptsMiddleware(JobComponent):
     def _turn(self, entry: Entry) -> Turn | None:
         return turn_for(self._job.store, entry.url) if entry.via == Via.SCRIPT else None
 
-
-def _entry(request: Request) -> Entry | None:
-    return request.meta[LEASE].entry if LEASE in request.meta and SUBREQUEST not in request.meta else None
+    def _entry(self, request: Request) -> Entry | None:
+        """A probe is completed too, or it would not match its stored page and would look like a ban."""
+        if LEASE not in request.meta or request.meta.keys() & {SUBREQUEST, ROBOTS}:
+            return None
+        if entry := request.meta[LEASE].entry:
+            return entry
+        with self._job.run.guard():
+            return self._job.store.links.get(urls.key(request.meta[LEASE].url))
+        return None

@@ -16,6 +16,7 @@ class Trouble(StrEnum):
     POST = "post"  # it asks for its entries or its next page by a POST that is no ASP.NET pager's
     ROWS = "rows"  # its entries gave no addresses
     EMPTY = "empty"  # it stayed empty
+    NO_DATA = "no-data"  # what came in place of its data looks like an error
     OFF = "off"  # its scripts were not run
 
 

@@ -15,6 +15,7 @@ from focused.store.links import State
 _SHOWN = 10
 _NEXT_RULE = "Give its site a `next` rule"
 _RENDER = 'render = "always" for its site'
+_TRY_LATER = "A run with -a recrawl=all tries it again."
 _TROUBLES = {
     Trouble.PAGER: ("its pager gave no address", f"{_NEXT_RULE}, or try {_RENDER}."),
     Trouble.POST: (
@@ -23,6 +24,7 @@ _TROUBLES = {
     ),
     Trouble.ROWS: ("its entries gave no addresses", "Give its site a `links` rule."),
     Trouble.EMPTY: ("it stayed empty", "Try FOCUSED_RENDER=auto, or give its site a `links` rule."),
+    Trouble.NO_DATA: ("an error came in place of its data", _TRY_LATER),
     Trouble.OFF: ("its scripts were not run", "Turn on FOCUSED_SCRIPTS, or `scripts` for its site."),
 }
 _LIMITS = {
@@ -34,7 +36,6 @@ _LIMITS = {
     "quota": "Raise its site's `max_pages` or `max_bytes`.",
     "robots": "The site forbids crawlers there.",
 }
-_TRY_LATER = "A recrawl tries it again."
 
 
 @dataclass(frozen=True)

@@ -74,6 +74,8 @@ async def complete_data(
     if turn is None and listed.size < 2 and not (listed.rows and listed.next):
         return None
     turn = turn or Turn(1, plain.url, size=listed.size)
+    if not listed.size and turn.number <= (turn.pages or 0) and data.may_be_an_error(text):
+        return Findings(plain, turn.pages, turn.number, trouble=Trouble.NO_DATA)
     page = await read_markup(tools, listed.markup, plain, turn.page)
     if shown_by and turn.replaces and (drawn := await _drawn(tools, turn, shown_by, text)):
         page = drawn
@@ -206,6 +208,8 @@ def _trouble(findings: Findings, filling: Filling, filled: Filled, signs: Signs)
         if any(each.kind == "post" for each in outcome.effects):
             return Trouble.POST
         is_answered = bool(filled.lists) and not any(each.size for each in filled.lists.values())
+        if is_answered and signs.has_gap and filling.has_only_errors(filled):
+            return Trouble.NO_DATA
         if not is_answered and (signs.has_gap or any(each.kind == "get" for each in outcome.effects)):
             return Trouble.EMPTY
     if Need.ROWS in filled.unmet and len(filled.page.listed) < needs.FEW_WORDS and _has_rows(outcome):

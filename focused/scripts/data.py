@@ -24,6 +24,7 @@ _SHORTEST_ARTICLE = 100  # characters
 
 _HTML = ("html", "body", "div", "ul", "li", "table", "tbody", "tr", "dl", "dd", "a", "p", "span", "script")
 _WRAPPED = re.compile(r"\s*(?:/\*\*/\s*)?(?:[\w$.]+\s*\(|(?:var\s+)?[\w$.]+\s*=)\s*(?=[\[{])")
+_WHOLE_PAGE = re.compile(r"<(?:html|body)\b", re.IGNORECASE)
 _TAG = re.compile(r"<[^<>]*>")
 _ANCHOR = re.compile(r"<a\s[^<>]*href", re.IGNORECASE)
 _ADDRESS_KEY = re.compile(r"url|link|href|path$|^uri$|^lj$", re.IGNORECASE)
@@ -80,6 +81,14 @@ def parse(text: str) -> Any:
         return json.JSONDecoder(strict=False).raw_decode(text, start)[0]
     except (ValueError, RecursionError, etree.XMLSyntaxError):
         return None
+
+
+def may_be_an_error(text: str) -> bool:
+    """For data without entries: whether it is a whole web page, or JSON with neither a list nor a count."""
+    if not isinstance(value := parse(text), dict) or text.lstrip("\ufeff \t\r\n").startswith("<"):
+        return bool(_WHOLE_PAGE.search(text[:2000]))
+    listed = find_list(value)
+    return "[" not in text and listed.pages is None and listed.records is None and listed.has_more is None
 
 
 def _from_xml(element: Any) -> Any:

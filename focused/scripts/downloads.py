@@ -57,6 +57,7 @@ class Downloads:
         self._characters = 0
         self._running: dict[str, asyncio.Task[Part]] = {}
         self._in_vain: Counter[str] = Counter()
+        self._doubts: Counter[str] = Counter()
         self._useful: set[str] = set()
 
     def is_at_hand(self, url: str) -> bool:
@@ -79,6 +80,15 @@ class Downloads:
         """Records whether the fetches helped, so that useless per-page URLs stop being fetched."""
         for shape in set(map(urls.shape, fetched)):
             self._count(shape, were_of_use)
+
+    def doubt(self, host: str, fetched: list[str]) -> bool:
+        """Forgets answers that look like errors. Returns False once too many of the host's have."""
+        self._doubts[host] += 1
+        if self._doubts[host] > _MOST_IN_VAIN:
+            return False
+        for url in fetched:
+            self._characters -= len(self._parts.pop(url, Part()).text or "")
+        return True
 
     def _count(self, name: str, is_of_use: bool) -> None:
         self._useful.add(name) if is_of_use else self._in_vain.update([name])

@@ -60,6 +60,9 @@ class Filling:
         """Whether the page calls a pager's function that none of its scripts has defined."""
         return any(map(sources.PAGER_FILE.search, self._task.inert))
 
+    def has_only_errors(self, filled: Filled) -> bool:
+        return all(data.may_be_an_error(self._task.answers[href]) for href in filled.lists)
+
     def resolve(self, href: str, outcome: Outcome) -> str | None:
         is_address = href.strip() and not href.lstrip().startswith("#") and sources.is_finished(href)
         return urls.resolve(href, outcome.base, self._plain.encoding or "utf-8") if is_address else None

@@ -32,6 +32,7 @@ _SECONDS = 30  # wall-clock time, in case the engine's own limits fail to end a 
 _MEGABYTES = 512
 _MENUS_KEPT = 10_000
 _DATA_START = re.compile(rb"\s*(?:\xef\xbb\xbf)?\s*(?:[\[{]|[\w$.]{1,80}\(\s*[\[{]|<\?xml|<datastore)")
+_NO_DATA = Fault("status", "an error came in place of the list's data")
 _DATA_TYPES = ("text/html", "text/plain", "application/json")
 
 
@@ -43,7 +44,7 @@ class Scripted:
     entry: Entry
     findings: Findings | None = None
     fetched: list[str] = field(default_factory=list)
-    has_data: bool = False
+    data: list[str] = field(default_factory=list)  # of those, what is no script
     cause: str = ""  # why a script file or data could not be fetched
     fault: Fault | None = None
 
@@ -59,7 +60,7 @@ class Scripted:
         visit = self.reader.job.store.visits.get(self.entry.key) if self.entry.visited else None
         part = await self.reader.downloads.get(url, is_script, self.entry, visit.checked if visit else 0.0)
         self.fetched.append(url)
-        self.has_data |= not is_script
+        self.data += [] if is_script else [url]
         self.fault = part.fault
         self.cause = part.cause if part.cause and not is_script else self.cause or part.cause
         return part.text
@@ -112,6 +113,9 @@ class ScriptReader:
         except (ValueError, LookupError, RecursionError):  # The page as fetched is still worth having.
             logger.exception("%s is read without its scripts", body.url)
             return None
+        has_no_data = scripted.findings and scripted.findings.trouble is Trouble.NO_DATA
+        if has_no_data and not scripted.fault and (turn or self.downloads.doubt(entry.host, scripted.data)):
+            scripted.fault = _NO_DATA
         if scripted.findings and scripted.fetched and not scripted.fault:
             after = scripted.findings.page
             self.downloads.judge(

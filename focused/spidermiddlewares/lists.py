@@ -36,16 +36,16 @@ class ListMiddleware(JobComponent):
     def _take(self, result: Result, scripted: Scripted, response: Response) -> bool:
         """Returns False if the page is to be tried again, since a part of it may yet be had."""
         job, findings, page = self._job, scripted.findings, result.page
-        if not (findings and page):
+        if not (findings and page and result.lease.entry):
             return True
-        if (
-            scripted.fault
-            and job.health.has_tries(scripted.entry, scripted.fault)
-            and not needs.is_article(page)
-        ):
-            job.fail(result.lease, scripted.fault, result.reply)
-            return False
-        result.has_parts = scripted.has_data or findings.turn is not None
+        if fault := scripted.fault:
+            is_only_an_error = not scripted.fetched  # The link itself is the data that did not come.
+            if is_only_an_error or (
+                job.health.has_tries(scripted.entry, fault) and not needs.is_article(page)
+            ):
+                job.fail(result.lease, fault, result.reply)
+                return False
+        result.has_parts = bool(scripted.data) or findings.turn is not None
         # Before the page's commit, so that no link is ever without what it needs.
         job.run.commit(lambda: self._note(page, findings, scripted, response))
         return True

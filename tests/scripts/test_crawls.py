@@ -1,6 +1,7 @@
 # ruff: noqa: E501 (markup and scripts read best unbroken)
 
 import json
+import re
 import signal
 from urllib.parse import parse_qsl
 
@@ -8,7 +9,7 @@ import pytest
 
 from focused.job.folder.writers import CRAWL_LOG
 from tests.support.crawl import ONE_BY_ONE
-from tests.support.pages import on
+from tests.support.pages import on, page
 from tests.support.scripted import listing, title
 from tests.support.web import Reply, in_turn
 
@@ -145,5 +146,36 @@ def test_429s_to_a_lists_data_lengthen_the_delay_and_cost_the_list_no_try(web, j
     )
     job.crawl(site.url("/j/"), RETRY_TIMES=0)
     assert kept_articles(job.items) == [11, 12, 13, 14]
-    page, its_data = site.hits[2:4]
-    assert its_data.path == "/api?page=1" and its_data.start - page.start >= 0.2
+    again, its_data = site.hits[2:4]
+    assert its_data.path == "/api?page=1" and its_data.start - again.start >= 0.2
+
+
+def test_an_error_under_status_200_in_place_of_a_lists_data_is_retried_or_reported(web, job):
+    busy = Reply('{"code": 1, "msg": "访问过于频繁"}', headers={"Content-Type": "application/json"})
+    blocked, first, second = page("已拦截", "请稍后再试"), data((11, 12)), data((13, 14))
+    answers = {
+        "passing": (in_turn(blocked, first), in_turn(busy, second)),
+        "lasting": (first, busy),
+        "closed": (busy, second),
+        "empty": (data(()), second),
+    }
+    sites = {
+        name: web.serve(
+            {"/j/": listing(DRAW, ()), "/api?page=1": one, "/api?page=2": two}
+            | (articles(range(11, 15)) if name == "passing" else {}),
+            f"{name}.uni.test",
+        )
+        for name, (one, two) in answers.items()
+    }
+    job.crawl(*(site.url("/j/") for site in sites.values()), RETRY_TIMES=2)
+    assert kept_articles(job.items) == [11, 12, 13, 14]
+    assert sites["empty"].paths.count("/api?page=1") == 1
+    reported = re.findall(r"^  http://(\w+).*an error came in place of", job.run.output, re.MULTILINE)
+    assert sorted(reported) == ["closed", "lasting"]
+
+
+def test_a_list_that_its_data_fills_can_show_that_its_closed_articles_are_no_ban(web, job):
+    closed = {f"/a/{n}.html": Reply(status=403) for n in range(11, 15)}
+    site = web.serve(closed | {"/j/": listing(DRAW, ()), "/api?page=1": data(range(11, 15))})
+    job.crawl(site.url("/j/"), FOCUSED_PATIENCE=2)
+    assert site.paths.count("/j/") > 1 and "Turned away" not in job.run.output
