@@ -32,6 +32,7 @@ from focused.engine.internals import hold_slot_delay
 from focused.engine.meta import CHOSEN_PROXY, LEASE, REPLAY, ROBOTS, SAMPLE, SUBREQUEST, robots_read
 from focused.engine.subrequests import Delivered
 from focused.frontier.politeness import ADDED_DELAY
+from focused.job.job import Job
 from focused.network.faults import RobotsUnreachable, is_passing_fault, retry_after
 from focused.records import REDIRECTS, Refusal
 from focused.scope import robots
@@ -129,11 +130,13 @@ class RobotsMiddleware:
         origin = f"{urls.origin(request.url).lower()}/{','.join(robot_names(self.crawler, request))}"
         copy = self._cache.get(origin)
         job = job_of(self.crawler)
-        if copy and not copy.robots.is_file and job and job.bans.take_ended(urls.host(origin)):
-            copy = None  # The ban may have hidden the file.
+        if copy and not copy.robots.is_file and job and _may_have_been_hidden(job, request.url):
+            copy = None
         is_fresh = copy and monotonic() < copy.expires
         rules = copy.robots if copy and is_fresh else await self._wait_for(origin, request)
         if refusal := rules.refusal(request.url):
+            if job and not rules.is_file:
+                job.robots_copies.note_refusal(urls.origin(request.url), urls.key(request.url))
             raise refuse(self.crawler, request, refusal)
         if job and not is_fresh:
             _keep_added_delay(request, job.frontier.clock())
@@ -253,6 +256,10 @@ class RobotsMiddleware:
     def _hold_delay(self, request: Request) -> None:
         if delay := self._cache.delay(host_of(request) or ""):
             hold_slot_delay(self.crawler, request, delay)
+
+
+def _may_have_been_hidden(job: Job, url: str) -> bool:
+    return job.bans.take_ended(urls.host(url)) or job.robots_copies.is_due(urls.origin(url))
 
 
 def _keep_added_delay(page: Request, now: float) -> None:

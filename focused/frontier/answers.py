@@ -76,6 +76,8 @@ def is_edit(old: Page, new: Page) -> bool:
     """Whether `new` is plainly a version of `old`, rather than something that stands in its place."""
     if old.title == new.title and size(new) * 2 >= size(old) and size(new) >= SUBSTANTIAL:
         return True
+    if old.title == new.title and old.ocr and new.scanned and not new.ocr:  # A probe's pictures are not read.
+        return True
     before, after = old.text + old.listed, new.text + new.listed
     starts = range(0, max(1, len(before) - _SHINGLE + 1), max(1, len(before) // _SAMPLES))
     return sum(before[at : at + _SHINGLE] in after for at in starts) >= _SHARE_KEPT * len(starts)

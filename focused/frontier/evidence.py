@@ -45,6 +45,7 @@ class Seen(NamedTuple):
 class Doubt:
     """An answer that would replace or remove a stored page, and so awaits a second look."""
 
+    kind: str
     mark: str
     beside: tuple[object, ...]
     looks: int = 1
@@ -63,9 +64,13 @@ class Scattered:
 @dataclass(slots=True)
 class Evidence:
     seen: list[Seen] = field(default_factory=list)
+    real_answers: int = 0
     was_cut: bool = False  # a restart came amid those, so their run may have been far longer
     doubts: dict[int, Doubt] = field(default_factory=dict)
     replaced: dict[str, set[str]] = field(default_factory=dict)  # by mark: the stored pages that it answered
+    erased: list[Seen] = field(default_factory=list)  # the stored pages last believed to have gone or moved
+    looked_again: set[int] = field(default_factory=set)  # the refused pages of lists
+    ends_tested: set[str] = field(default_factory=set)  # the marks for which the last links had a witness
     lone: str = ""  # what the host's only page last gave in place of itself
     retest: list[Seen] = field(default_factory=list)  # a run that has ended: one link is asked for again
     has_spare_retest: bool = False  # A restart forgets the pace, so its first retest may meet a rate limit.
@@ -87,10 +92,6 @@ class Evidence:
     awaited: int | None = None  # the witness that the ban began with, if others may work throughout
 
     noted: dict[str, Any] = field(default_factory=dict)  # what the store holds of all this
-
-    @property
-    def is_in_doubt(self) -> bool:
-        return bool(self.ban or self.retest or self.suspects())
 
     def add(self, seen: Seen) -> None:
         self.seen = [*(each for each in self.seen[-_REMEMBERED:] if each.key != seen.key), seen]
@@ -133,6 +134,20 @@ class Evidence:
         least = _alike(kind) << doublings
         return len(self.seen) >= least and sum(each.mark == mark for each in self.seen) >= least
 
+    def has_open_end(self, last: Seen) -> bool:
+        """Whether it calls for a witness if no link is left: it has come twice, or to a known page."""
+        if not last.may_be_a_limit or last.mark in self.ends_tested or last.mark in self.ordinary:
+            return False
+        alike = sum(each.may_be_a_limit and each.mark == last.mark for each in self.seen)
+        return alike > 1 or (last.kind == Kind.STATUS and not last.is_first)
+
+    def refusal_of(self, key: int) -> str:
+        """The mark of the refusal that this link was just spent on, if it was."""
+        return next((each.mark for each in self.seen if each.key == key and each.may_be_a_limit), "")
+
+    def note_erased(self, seen: Seen) -> None:
+        self.erased = [*self.erased[-_REMEMBERED:], seen]
+
     def suspects(self) -> list[Seen]:
         """The spent links, but for those that gave a page of their own."""
         marks = Counter(each.mark for each in self.seen)
@@ -149,9 +164,11 @@ class Evidence:
 
     def clear(self, lease: object) -> None:
         """The host is healthy. It may only just have become so, and so a long run is tested once more."""
-        if (self.was_cut or len(self.seen) >= _ALIKE_REFUSALS) and (suspects := self.suspects()):
+        self.real_answers += 1
+        if len(self.seen) > 1 and (suspects := self.suspects()):
             (kind, mark), count = Counter((each.kind, each.mark) for each in suspects).most_common(1)[0]
-            is_strange = count >= _ALIKE_REFUSALS and kind != Kind.MISSING and mark not in self.ordinary
+            least = 2 if mark in self.ends_tested else _ALIKE_REFUSALS
+            is_strange = count >= least and kind != Kind.MISSING and mark not in self.ordinary
             if is_strange or self.is_run(kind, mark, doublings_off=2) or (self.was_cut and count > 1):
                 self.retest = [*self.retest[-_REMEMBERED:], *(each for each in suspects if each.mark == mark)]
         if refusals := [each for each in self.seen if each.may_be_a_limit and lease not in each.beside]:

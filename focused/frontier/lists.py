@@ -25,6 +25,10 @@ _ANY_PAGE = re.compile(
 )
 
 
+def is_next_page(entry: Entry) -> bool:
+    return bool(_NEXT_PAGE.fullmatch(entry.anchor or entry.label))
+
+
 class Lists:
     def __init__(self, store: Store, options: Options) -> None:
         self._store, self._options = store, options

@@ -19,11 +19,13 @@ from focused.frontier import answers
 from focused.frontier.answers import Answer, Kind
 from focused.frontier.evidence import Doubt, Evidence, Seen
 from focused.frontier.health import Fault, Health
+from focused.frontier.lists import is_next_page
 from focused.frontier.politeness import Host
 from focused.job.history import History
 from focused.job.parts import Parts
 from focused.job.result import Result
 from focused.job.spent_links import SpentLinks
+from focused.job.witnesses import Witnesses
 from focused.records import LIST, Page, Refusal
 from focused.store.links import Entry
 from focused.store.pages import GONE, Stored
@@ -34,7 +36,6 @@ TURNED_AWAY, UNCONFIRMED, PLACEHOLDER = "turned-away", "unconfirmed", "placehold
 
 _NOTE = "answers/"
 _WITNESSES_TO_FAIL = 2  # One may really have gone.
-_STORED_WITNESSES = 4
 _RECENT = 600.0  # seconds; a page that worked so lately has hardly been removed since
 _SECOND_LOOK, _DELAYS_TO_SECOND_LOOK = 1.0, 3
 _SECOND_LOOK_AT_A_NOTICE = 5.0  # by when it may have come in place of other pages too
@@ -63,7 +64,7 @@ class Bans:
     def __init__(self, parts: Parts, health: Health, history: History) -> None:
         self._store, self._frontier, self._events = parts.store, parts.frontier, parts.events
         self._hosts: defaultdict[str, Evidence] = defaultdict(Evidence)
-        self._stored_witnesses: dict[str, list[int]] | None = None
+        self.witnesses = Witnesses(parts.store)
         self._health, self._spent = health, SpentLinks(parts.store, parts.frontier, history)
         self.met: dict[str, str] = {}  # the hosts that have turned this run away, and with what
         self.current: set[str] = set()
@@ -71,12 +72,13 @@ class Bans:
 
     def resume(self, is_recrawl: bool) -> None:
         """Take up what the last run left unsettled."""
+        tries_again = is_recrawl or not self._store.tallies().get("kept")
         for name, note in self._store.own_notes.under(_NOTE).items():
             evidence = self._hosts[name] = Evidence.from_note(note)
             if evidence.ban:
                 self.met[name] = evidence.ban
                 self.current.add(name)
-            if is_recrawl:  # Nothing real came after these, so they may be the start of a ban.
+            if tries_again:  # Nothing real came after these, so they may be the start of a ban.
                 self._spent.requeue([each for each in evidence.suspects() if each.kind == Kind.STATUS])
             evidence.wants_witness = any(evidence.is_run(each.kind, each.mark) for each in evidence.seen)
             self.follow_up(self._frontier.hosts[name])
@@ -109,8 +111,9 @@ class Bans:
         elif ruling.note is not None:
             self._store.own_notes.drop(_NOTE + name)
 
-    def is_in_doubt(self, name: str) -> bool:
-        return self._hosts[name].is_in_doubt
+    def real_answers(self, name: str) -> int:
+        """How often the host has been seen to be healthy in this run."""
+        return self._hosts[name].real_answers
 
     def take_ended(self, name: str) -> bool:
         """Whether a spell of this host's refusals has ended since this was last asked."""
@@ -129,7 +132,7 @@ class Bans:
                 evidence.failed.append(evidence.asked)
             evidence.retest = [each for each in evidence.retest if each.key != evidence.asked]
             evidence.asks, evidence.awaited = 0, None
-        key = self._witness(host.name) if evidence.ban or evidence.wants_witness else None
+        key = self.witnesses.next(host.name, evidence) if evidence.ban or evidence.wants_witness else None
         if key is None:
             evidence.wants_witness = False
             key = evidence.sample.key if evidence.retest and not evidence.ban else None
@@ -168,11 +171,14 @@ class Bans:
         if ruling.is_real:
             evidence.vouch(key, lease)
             evidence.may_slow |= bool(evidence.limited.pop(key, 0))
+            if entry is None and (mark := evidence.refusal_of(key)):
+                ruling.requeued += self._spent.allow(evidence.take_spent(mark))
             self._recover(host, evidence, lease, ruling)
         if answer is None or is_edit or answer.kind == Kind.MIRRORED:
             if ruling.is_real and stored:
                 evidence.add_witness(key, self._frontier.clock())
-                evidence.doubts.pop(key, None)
+                if doubt := evidence.doubts.pop(key, None):
+                    self._disprove(evidence, doubt, ruling)
                 if answer and is_change:
                     evidence.add(Seen(key, answer.kind, answer.mark, entry is not None, False, True))
             if answer is None or ruling.is_real:
@@ -194,7 +200,22 @@ class Bans:
                 ruling.detail = answer.detail
             elif stored and _would_erase(stored, answer):
                 self._doubt(evidence, entry, stored, result, answer, beside, ruling)
+            elif answer.kind == Kind.STATUS and is_next_page(entry) and key not in evidence.looked_again:
+                evidence.looked_again.add(key)  # The rest of its list would be lost with it.
+                ruling.second_look, ruling.detail = (
+                    _second_look(host, _SECOND_LOOK_AT_A_NOTICE),
+                    answer.detail,
+                )
             self._count(evidence, seen._replace(is_spent=not ruling.second_look), result, ruling)
+
+    def _disprove(self, evidence: Evidence, doubt: Doubt, ruling: Ruling) -> None:
+        """A page that seemed to have gone is back. Others may have met that answer twice by chance."""
+        if doubt.kind != Kind.PAGE:
+            evidence.rate_limit = doubt.mark
+            ruling.requeued += self._spent.allow(
+                [each for each in evidence.erased if each.mark == doubt.mark]
+            )
+            evidence.erased = [each for each in evidence.erased if each.mark != doubt.mark]
 
     def _count(self, evidence: Evidence, seen: Seen, result: Result, ruling: Ruling) -> None:
         page = result.page
@@ -209,6 +230,12 @@ class Bans:
             evidence.add(seen)
         elif evidence.is_run(seen.kind, seen.mark):
             evidence.wants_witness |= seen.kind != Kind.REDIRECT or self._was_followed(evidence, seen.mark)
+        elif evidence.has_open_end(seen) and not self._has_more_links(result.lease.host):
+            evidence.wants_witness = True  # No run can form, and the crawl would end as if all were well.
+            evidence.ends_tested.add(seen.mark)
+
+    def _has_more_links(self, host: Host) -> bool:
+        return bool(self._frontier.addresses(host.name, host.active + 1))
 
     def _is_target(self, result: Result) -> bool:
         return self._hosts[result.lease.host.name].has_mark(answers.place_of(result.lease.url))
@@ -234,20 +261,22 @@ class Bans:
         if before and before.is_vouched and is_same:
             if is_shared:
                 _keep_stored(result, Refusal(PLACEHOLDER, f"{answer.detail} stands in for several pages"))
+            elif answer.kind != Kind.PAGE:
+                evidence.note_erased(Seen(entry.key, answer.kind, answer.mark, True, False))
             return
         if before and before.is_vouched and ruling.is_real and looks >= _LOOKS_AT_A_CHANGING_PAGE:
             return
-        if looks > _MOST_LOOKS or not self._has_another_page(host.name, entry.key):
+        if looks > _MOST_LOOKS or not self.witnesses.has_another(host.name, evidence, entry.key):
             # Nothing can vouch for the host, so only a full page is believed before the next visit.
             if not (ruling.is_real or evidence.lone == answer.mark):
                 evidence.lone = answer.mark
                 _keep_stored(result, Refusal(UNCONFIRMED, f"{answer.detail}, and no other page works"))
             return
-        evidence.doubts[entry.key] = Doubt(answer.mark, beside, looks)
+        evidence.doubts[entry.key] = Doubt(answer.kind, answer.mark, beside, looks)
         least = _SECOND_LOOK_AT_A_NOTICE if answer.kind == Kind.PAGE and not ruling.is_real else _SECOND_LOOK
-        ruling.second_look = least + _DELAYS_TO_SECOND_LOOK * host.delay
+        ruling.second_look = _second_look(host, least)
         ruling.detail = answer.detail
-        evidence.wants_witness |= looks > 1 or not self._frontier.addresses(host.name, host.active + 1)
+        evidence.wants_witness |= looks > 1 or not self._has_more_links(host)
 
     def _witness_failed(
         self, evidence: Evidence, key: int, result: Result, answer: Answer | None, ruling: Ruling
@@ -258,17 +287,17 @@ class Bans:
             # If a page that has just worked now answers like the rest, a cached home page proves nothing.
             has_just_worked = now - evidence.witnesses.get(key, -_RECENT - 1) < _RECENT
             is_like_the_rest = has_just_worked and evidence.is_run(answer.kind, answer.mark)
-            evidence.add(Seen(key, answer.kind, answer.mark, False, False))
+            evidence.add(Seen(key, answer.kind, answer.mark, bool(evidence.refusal_of(key)), False))
             if (
                 is_like_the_rest
                 or len(evidence.failed) >= _WITNESSES_TO_FAIL
-                or self._witness(host.name) is None
+                or self.witnesses.next(host.name, evidence) is None
             ):
                 evidence.awaited = key if is_like_the_rest else None
                 self._declare(host, evidence, answer, ruling)
         if evidence.ban:
             ruling.fault = Fault(TURNED_AWAY, evidence.ban, is_hosts=True)
-            evidence.asked = self._witness(host.name)
+            evidence.asked = self.witnesses.next(host.name, evidence)
             host.good_url = host.probe = self._store.links.url(evidence.asked) or result.lease.url
 
     def _declare(self, host: Host, evidence: Evidence, answer: Answer, ruling: Ruling) -> None:
@@ -291,7 +320,7 @@ class Bans:
 
     def _recover(self, host: Host, evidence: Evidence, lease: object, ruling: Ruling) -> None:
         if evidence.ban:
-            ruling.requeued = self._spent_by_neighbours(host, evidence)
+            ruling.requeued += self._spent_by_neighbours(host, evidence)
             ruling.false_mark = evidence.ban_marks[0]
             logger.info("%s gives real answers again.", host.name)
             self.current.discard(host.name)
@@ -322,7 +351,7 @@ class Bans:
         if (refusals := evidence.limited[seen.key]) > _MOST_REFUSALS:
             evidence.rate_limit, evidence.limited = "", Counter()
             return False
-        if evidence.may_slow:
+        if evidence.may_slow and seen.kind in (Kind.PAGE, Kind.STATUS):  # 404s come from a broken server.
             self._slow(host, evidence, ruling)
         ruling.second_look = refusals * (_SECOND_LOOK + _DELAYS_TO_SECOND_LOOK * host.throttle)
         return True
@@ -348,34 +377,9 @@ class Bans:
         share_a_domain = urls.registrable(name) == urls.registrable(other)
         return share_a_domain or self._frontier.pools.share_a_server(name, other)
 
-    def _witness(self, name: str) -> int | None:
-        """The next to ask. During a ban they take turns."""
-        evidence = self._hosts[name]
-        if evidence.awaited is not None:
-            return evidence.awaited
-        unfit = {
-            *evidence.failed,
-            *(each.key for each in evidence.suspects() if each.is_first or each.is_real),
-        }
-        # A run calls for a page that has just worked. Otherwise the home page will do.
-        is_run = any(evidence.is_run(each.kind, each.mark) for each in evidence.seen[-1:])
-        sources = [evidence.recent_witnesses, lambda: self._stored_pages(name)]
-        for keys in sources if is_run else reversed(sources):
-            for key in sorted(keys(), key=lambda key: key in evidence.doubts):
-                url = None if key in unfit else self._store.links.url(key)
-                if not url or evidence.doubts.keys() == {key} or evidence.has_mark(answers.place_of(url)):
-                    continue
-                if self._store.pages.outcome(key) not in (None, GONE):
-                    return key
-        return evidence.failed[0] if evidence.ban and evidence.failed else None
 
-    def _has_another_page(self, name: str, key: int) -> bool:
-        return bool(self._hosts[name].witnesses.keys() - {key} or set(self._stored_pages(name)) - {key})
-
-    def _stored_pages(self, name: str) -> list[int]:
-        if self._stored_witnesses is None:  # No index serves this, so it is asked once for all hosts.
-            self._stored_witnesses = self._store.pages.first_of_each_host(_STORED_WITNESSES)
-        return self._stored_witnesses.get(name, [])
+def _second_look(host: Host, least: float) -> float:
+    return least + _DELAYS_TO_SECOND_LOOK * host.delay
 
 
 def _is_full(page: Page, stored: Stored | None) -> bool:

@@ -127,7 +127,7 @@ class Control:
             self._model.save()
 
     def _review_limits(self) -> None:
-        self._reconciler.review_limits(all_seeds(self._store, self._plan), self._plan.recrawl)
+        self._reconciler.review_limits(all_seeds(self._store, self._plan))
 
     def _note(self, **changes: Any) -> None:
         self._store.notes.write(_NOTE, ordered(self._store) | changes)

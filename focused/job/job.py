@@ -116,6 +116,8 @@ class Job:
                 self._add_seeds(seeds := all_seeds(self.store, self.plan))
                 self._reconciler.review_all(seeds, self.plan.recrawl)
                 review_backlog(self.store, self.frontier, self.plan.recrawl)
+                if self.plan.recrawl:
+                    self._reconciler.retry_refused()
                 if self.plan.recrawl and (count := self._recrawl.begin(self.plan.recrawl)) is not None:
                     self.run.notify(
                         f"recrawl={self.plan.recrawl}: {count:,} addresses will be fetched again."
@@ -239,7 +241,8 @@ class Job:
                 self.run.commit(lambda: self._faults.note(host))
 
     def refuse(self, lease: Lease, refusal: Refusal) -> None:
-        answered = lease.entry is None or refusal.rule == "robots"  # if only with rules
+        # Rules are an answer only from a host that has given no page. Later they come from the cache.
+        answered = lease.entry is None or (refusal.rule == "robots" and not lease.host.good_url)
         spent = self.health.answered(lease, worked=False) if answered else []
         self.run.commit(lambda: self._refuse(lease, refusal, spent))
         self._release(lease, used=refusal.rule in _AFTER_A_REQUEST)

@@ -35,7 +35,7 @@ class Reconciler:
     def review_all(self, seeds: Iterable[Seed], recrawl: str | None) -> None:
         store, options = self._store, self._admission.options
         self.review_model()
-        self.review_limits(seeds, recrawl)
+        self.review_limits(seeds)
         if count := refetch_by_limits(store, self._frontier, options):
             self._run.notify(
                 f"{count:,} pages that were dropped for their language or region will be fetched again."
@@ -60,17 +60,21 @@ class Reconciler:
                 )
         model.save()
 
-    def review_limits(self, seeds: Iterable[Seed], recrawl: str | None) -> None:
+    def review_limits(self, seeds: Iterable[Seed]) -> None:
         """Let in the links that only an earlier limit kept out."""
         notes = self._store.notes
         before, now = notes.read("limits"), self._admission.fingerprints(seed.url for seed in seeds)
         if before:
             refusing, holding = (old != new for old, new in zip(before, now, strict=True))
-            if count := self._paths.review(refused=refusing or bool(recrawl), held=holding):
+            if count := self._paths.review(refused=refusing, held=holding):
                 self._run.notify(
                     f"{count:,} links that were refused or held before are now within the limits."
                 )
         notes.write("limits", now)
+
+    def retry_refused(self) -> None:
+        """A site may have changed its robots.txt, or its address."""
+        self._paths.review(refused=True)
 
     def _review_faults(self) -> None:
         frontier, patience = self._frontier, self._admission.options.patience

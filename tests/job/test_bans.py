@@ -20,6 +20,7 @@ from focused.spidermiddlewares.priority import rank_links
 from focused.spidermiddlewares.relevance import judge_page
 from tests.support.memory_job import SITE, MemoryJob
 from tests.support.pages import on, page, prose
+from tests.support.web import in_turn
 
 INCIDENTS = itertools.count(10**9, 7919)
 
@@ -325,6 +326,60 @@ def test_a_healthy_host_is_believed_when_pages_go_move_and_are_rewritten():
     assert not crawl.job.bans.current
 
 
+@pytest.mark.parametrize("name", ["404", "soft 404", "301"])
+@pytest.mark.parametrize("seed", range(8))
+def test_a_server_that_now_and_then_loses_its_pages_erases_only_those_that_have_gone(name, seed):
+    crawl, chance = Crawl(articles(40)).run(), random.Random(seed)
+    del crawl.pages["/info/0"]
+    crawl.restart("all").run(REFUSALS[name], lambda crawl: chance.random() < 0.2)
+    assert crawl.kept.items() >= texts(crawl.pages).items() and not host_of(crawl).throttle
+    assert crawl.restart("all").run().kept == texts(crawl.pages)
+
+
+@pytest.mark.parametrize("name", ["403", "notice", "firewall"])
+@pytest.mark.parametrize("lasting", [2, 8])
+def test_a_ban_that_meets_the_last_two_links_is_waited_out(name, lasting):
+    crawl = Crawl(articles(10)).run(REFUSALS[name], between(9, 9 + lasting))
+    assert crawl.kept == texts(crawl.pages)
+
+
+@pytest.mark.parametrize("lasting", [1, 5])
+def test_a_recrawl_for_news_that_is_refused_at_its_only_page_waits_for_it(lasting):
+    crawl = Crawl(articles(5)).run()
+    crawl.pages = articles(6)
+    assert "/info/5" in crawl.restart("new").run(REFUSALS["403"], between(0, lasting)).items
+
+
+def test_the_same_command_tries_again_a_seed_that_was_refused():
+    crawl = Crawl(articles(5)).run(REFUSALS["403"])
+    assert crawl.asked == ["/"] and crawl.restart().run().kept == texts(crawl.pages)
+
+
+@pytest.mark.parametrize("is_closed", [False, True])
+def test_a_lists_next_page_is_asked_for_twice(is_closed):
+    pages = articles(5) | {"/2": Reply(403) if is_closed else article("second")}
+    pages["/"] = replace(pages["/"], links=(Link(f"{SITE}/2", "下一页"), *pages["/"].links))
+    crawl = Crawl(pages).run(REFUSALS["403"], between(1, 2))
+    assert crawl.asked.count("/2") == 2 and crawl.kept == texts(pages)
+
+
+def test_links_that_robots_txt_forbids_do_not_shorten_a_back_off():
+    forbidden = {f"/private/{n}": Refusal("robots", "") for n in range(9)}
+    pages = articles() | forbidden
+    pages["/"] = article("home", list(pages))
+    crawl = Crawl(pages).run(lambda path: forbidden.get(path, Reply(503)), between(5, 99), requests=22)
+    assert set(crawl.asked) & forbidden.keys()
+    assert host_of(crawl).failures == len([path for path in crawl.asked[5:] if path not in forbidden])
+
+
+def test_a_page_whose_pictures_were_read_can_show_that_a_section_is_only_closed():
+    closed = [f"/staff/{n}" for n in range(6)]
+    read = replace(article("home", closed), scanned=True, ocr="digest")
+    pages = dict.fromkeys(closed, Reply(403)) | {"/": in_turn(read, replace(read, text="", ocr=""))}
+    crawl = Crawl(pages).run()
+    assert crawl.asked.count("/") > 1 and not crawl.job.bans.met
+
+
 def test_an_edit_needs_no_second_look():
     crawl = Crawl(articles(5)).run()
     crawl.pages["/info/1"] = replace(article(1), text=prose(1) + "名额增加十个。")
@@ -356,9 +411,9 @@ def test_the_only_page_of_a_host_goes_when_two_visits_agree():
     assert not crawl.restart("all").run().kept
 
 
-def test_a_recrawl_tries_again_the_last_links_of_a_run_if_they_were_refused():
-    crawl = Crawl(articles(10)).run(REFUSALS["403"], between(9, 99))
-    assert len(crawl.kept) == 9 and crawl.restart("new").run().kept == texts(crawl.pages)
+def test_a_recrawl_tries_again_the_last_link_of_a_run_if_it_was_refused():
+    crawl = Crawl(articles(10)).run(REFUSALS["403"], between(10, 99))
+    assert len(crawl.kept) == 10 and crawl.restart("new").run().kept == texts(crawl.pages)
 
 
 @pytest.mark.parametrize("name", ["403", "404", "firewall", "challenge", "302"])
