@@ -134,12 +134,13 @@ class Evidence:
         least = _alike(kind) << doublings
         return len(self.seen) >= least and sum(each.mark == mark for each in self.seen) >= least
 
-    def has_open_end(self, last: Seen) -> bool:
-        """Whether it calls for a witness if no link is left: it has come twice, or to a known page."""
-        if not last.may_be_a_limit or last.mark in self.ends_tested or last.mark in self.ordinary:
-            return False
+    def open_end(self) -> str:
+        """The last refusal's mark, if it came twice or to a known page, and has had no witness."""
+        last = self.seen[-1] if self.seen else None
+        if not (last and last.may_be_a_limit) or last.mark in self.ends_tested or last.mark in self.ordinary:
+            return ""
         alike = sum(each.may_be_a_limit and each.mark == last.mark for each in self.seen)
-        return alike > 1 or (last.kind == Kind.STATUS and not last.is_first)
+        return last.mark if alike > 1 or (last.kind == Kind.STATUS and not last.is_first) else ""
 
     def refusal_of(self, key: int) -> str:
         """The mark of the refusal that this link was just spent on, if it was."""

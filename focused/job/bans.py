@@ -124,6 +124,9 @@ class Bans:
     def follow_up(self, host: Host) -> None:
         """Send the probe that the host's answers call for, unless one is about to go."""
         evidence = self._hosts[host.name]
+        if not host.active and (mark := evidence.open_end()) and not self._frontier.addresses(host.name, 1):
+            evidence.wants_witness = True  # No run can form, and the crawl would end as if all were well.
+            evidence.ends_tested.add(mark)
         if host.probe or not (evidence.ban or evidence.wants_witness or evidence.retest):
             return
         evidence.asks += not host.active
@@ -230,12 +233,6 @@ class Bans:
             evidence.add(seen)
         elif evidence.is_run(seen.kind, seen.mark):
             evidence.wants_witness |= seen.kind != Kind.REDIRECT or self._was_followed(evidence, seen.mark)
-        elif evidence.has_open_end(seen) and not self._has_more_links(result.lease.host):
-            evidence.wants_witness = True  # No run can form, and the crawl would end as if all were well.
-            evidence.ends_tested.add(seen.mark)
-
-    def _has_more_links(self, host: Host) -> bool:
-        return bool(self._frontier.addresses(host.name, host.active + 1))
 
     def _is_target(self, result: Result) -> bool:
         return self._hosts[result.lease.host.name].has_mark(answers.place_of(result.lease.url))
@@ -276,7 +273,7 @@ class Bans:
         least = _SECOND_LOOK_AT_A_NOTICE if answer.kind == Kind.PAGE and not ruling.is_real else _SECOND_LOOK
         ruling.second_look = _second_look(host, least)
         ruling.detail = answer.detail
-        evidence.wants_witness |= looks > 1 or not self._has_more_links(host)
+        evidence.wants_witness |= looks > 1 or not self._frontier.addresses(host.name, host.active + 1)
 
     def _witness_failed(
         self, evidence: Evidence, key: int, result: Result, answer: Answer | None, ruling: Ruling

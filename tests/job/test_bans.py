@@ -339,7 +339,11 @@ def test_a_server_that_now_and_then_loses_its_pages_erases_only_those_that_have_
 @pytest.mark.parametrize("name", ["403", "notice", "firewall"])
 @pytest.mark.parametrize("lasting", [2, 8])
 def test_a_ban_that_meets_the_last_two_links_is_waited_out(name, lasting):
-    crawl = Crawl(articles(10)).run(REFUSALS[name], between(9, 9 + lasting))
+    pages = articles(10) | {"/private": Refusal("robots", "")}
+    pages["/"] = article("home", list(pages))
+    crawl = Crawl(pages).run(
+        lambda path: pages[path] if path == "/private" else REFUSALS[name](path), between(9, 9 + lasting)
+    )
     assert crawl.kept == texts(crawl.pages)
 
 
