@@ -39,6 +39,7 @@ _WITNESSES_TO_FAIL = 2  # One may really have gone.
 _RECENT = 600.0  # seconds; a page that worked so lately has hardly been removed since
 _SECOND_LOOK, _DELAYS_TO_SECOND_LOOK = 1.0, 3
 _SECOND_LOOK_AT_A_NOTICE = 5.0  # by when it may have come in place of other pages too
+_LATEST_SECOND_LOOK = 60.0
 _LOOKS_AT_A_CHANGING_PAGE, _MOST_LOOKS = 3, 6
 _MOST_ASKS = 2
 _MOST_REFUSALS = 3  # of one link, which a rate limit explains
@@ -350,7 +351,8 @@ class Bans:
             return False
         if evidence.may_slow and seen.kind in (Kind.PAGE, Kind.STATUS):  # 404s come from a broken server.
             self._slow(host, evidence, ruling)
-        ruling.second_look = refusals * (_SECOND_LOOK + _DELAYS_TO_SECOND_LOOK * host.throttle)
+        wait = refusals * (_SECOND_LOOK + _DELAYS_TO_SECOND_LOOK * host.throttle)
+        ruling.second_look = min(wait, _LATEST_SECOND_LOOK)
         return True
 
     def _slow(self, host: Host, evidence: Evidence, ruling: Ruling) -> None:

@@ -268,6 +268,13 @@ def test_closed_pages_after_a_ban_of_their_kind_do_not_lengthen_the_delay():
     assert len(crawl.asked) < 1.6 * len(pages)
 
 
+def test_the_last_link_of_a_much_slowed_host_waits_a_minute_at_most_for_each_look():
+    crawl = Crawl(articles(30) | {"/info/29": Reply(403)}).run(REFUSALS["403"], between(8, 14), requests=36)
+    host_of(crawl).throttle, began, asked = 60.0, crawl.now, len(crawl.asked)
+    assert crawl.run().asked.count("/info/29") == 4
+    assert crawl.now - began < 62 * (len(crawl.asked) - asked)
+
+
 def test_each_ban_doubles_the_delay_and_a_restart_keeps_it():
     crawl = Crawl(articles(30))
     host_of(crawl).delay = 1
