@@ -11,7 +11,7 @@ from scrapy.settings import Settings
 from focused.addon import configure_topic_spider, leave_out_unused_consoles
 from focused.cli import main
 from focused.engine.ignored import ignored_settings
-from focused.engine.subrequests import form_post
+from focused.network.subrequests import form_post
 from tests.support.bare import crawl
 from tests.support.crawl import ONE_BY_ONE, CrawlJob
 from tests.support.pages import on

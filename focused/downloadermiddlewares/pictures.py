@@ -10,7 +10,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from focused.engine.context import options_of
-from focused.engine.subrequests import OCR, deliver
+from focused.network.subrequests import OCR, deliver
 
 
 class PictureMiddleware:

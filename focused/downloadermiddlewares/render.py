@@ -14,8 +14,8 @@ from focused import urls
 from focused.engine.context import another_try, host_of, is_file_request, options_of
 from focused.engine.meta import ROBOTS, SCRIPTED
 from focused.engine.reading import READABLE, body_of, reading_of
-from focused.engine.subrequests import BROWSER, deliver
 from focused.errors import Unreadable
+from focused.network.subrequests import BROWSER, deliver
 from focused.records import Page
 from focused.render.detection import needs_rendering
 from focused.render.routes import route_links

@@ -30,10 +30,10 @@ from focused.engine.context import (
 )
 from focused.engine.internals import hold_slot_delay
 from focused.engine.meta import CHOSEN_PROXY, LEASE, REPLAY, ROBOTS, SAMPLE, SUBREQUEST, robots_read
-from focused.engine.subrequests import Delivered
 from focused.frontier.politeness import ADDED_DELAY
 from focused.job.job import Job
 from focused.network.faults import RobotsUnreachable, is_passing_fault, retry_after
+from focused.network.subrequests import Delivered
 from focused.records import REDIRECTS, Refusal
 from focused.scope import robots
 from focused.scope.robots import Robots

@@ -10,9 +10,9 @@ from focused import urls
 from focused.engine.context import JobComponent, refuse
 from focused.engine.meta import LEASE, ROBOTS, SCRIPTED, SUBREQUEST
 from focused.engine.reading import READABLE, body_of, reading_of
-from focused.engine.subrequests import deliver, form_post, subrequest
 from focused.errors import Unreadable
 from focused.job.job import Job
+from focused.network.subrequests import deliver, form_post, subrequest
 from focused.records import Refusal, Via
 from focused.scripts.downloads import DATA_HEADERS, OWNER
 from focused.scripts.reading import ScriptReader

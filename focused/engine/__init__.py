@@ -1,1 +1,1 @@
-"""What the components of one crawl share: its context, meta keys, subrequests and pages."""
+"""What the components of one crawl share: its context, meta keys and pages."""

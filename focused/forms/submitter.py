@@ -11,11 +11,11 @@ from scrapy.http import Response
 
 from focused.engine.meta import LEASE, SUBREQUEST
 from focused.engine.reading import body_of
-from focused.engine.subrequests import deliver, form_post, subrequest
 from focused.forms.detection import SearchForm, Submission
 from focused.forms.html import read_forms
 from focused.forms.searches import form_for
 from focused.network.faults import is_passing_fault
+from focused.network.subrequests import deliver, form_post, subrequest
 from focused.store import Store
 
 _OWNER = "search"

@@ -16,12 +16,12 @@ from focused.engine.context import Refused
 from focused.engine.internals import CookieJar
 from focused.engine.meta import JAR, SAMPLE
 from focused.engine.reading import body_of
-from focused.engine.subrequests import form_post, subrequest
 from focused.forms.html import Form, read_forms
 from focused.login import detection
 from focused.login.account import OWNER, Account
 from focused.login.detection import LoginDetector, target_of, text_of
 from focused.network.faults import Throttled, is_passing_fault
+from focused.network.subrequests import form_post, subrequest
 from focused.records import Page, Refusal
 
 _MOST_REDIRECTS = 10

@@ -12,12 +12,12 @@ from scrapy.http import Response, TextResponse
 from focused.config.access import Login
 from focused.engine.context import bad_value, host_of, job_of, options_of, refuse
 from focused.engine.meta import FOREIGN, JAR, LEASE, SUBREQUEST
-from focused.engine.subrequests import deliver
 from focused.login import detection
 from focused.login.account import OWNER, Account
 from focused.login.cookie_auth import CookieSession
 from focused.login.http_auth import HeaderSession
 from focused.login.session import Session
+from focused.network.subrequests import deliver
 from focused.store.links import State
 from focused.values import BadValue
 

@@ -8,8 +8,8 @@ from scrapy.http import Response
 
 from focused.engine.context import Refused, refuse, warn
 from focused.engine.meta import JAR
-from focused.engine.subrequests import subrequest
 from focused.login.account import OWNER, Account, new_jar
+from focused.network.subrequests import subrequest
 from focused.records import Refusal
 
 

@@ -27,12 +27,12 @@ from yarl import URL
 from focused.engine.context import host_of, is_file_request, options_of, refuse, too_large
 from focused.engine.internals import has_receivers, responsetypes
 from focused.engine.meta import ROBOTS, SUBREQUEST
-from focused.engine.subrequests import OCR
 from focused.network import tls
 from focused.network.faults import CertificateError
 from focused.network.lenient_parser import Head
 from focused.network.raw_headers import header_text
 from focused.network.session import Exchange, IdleConnections, current, open_session
+from focused.network.subrequests import OCR
 from focused.network.transfer import CONNECT_TIMEOUT, MEDIA_MARK_BYTES, Handler, starts_like_media
 from focused.records import Refusal
 

@@ -14,10 +14,10 @@ from focused.engine.context import Refused
 from focused.engine.internals import configure_slot
 from focused.engine.meta import FOREIGN
 from focused.engine.reading import reply_of
-from focused.engine.subrequests import OCR, subrequest
 from focused.frontier.admission import hop
 from focused.job.job import Job
 from focused.network.faults import is_passing_fault, retry_after
+from focused.network.subrequests import OCR, subrequest
 from focused.records import REDIRECTS, Body, Reply, Via
 from focused.store.links import Entry
 

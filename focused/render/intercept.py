@@ -19,8 +19,8 @@ from focused.engine.context import Refused, options_of
 from focused.engine.internals import configure_slot, stock_cookies
 from focused.engine.meta import FOREIGN, JAR, SAMPLE
 from focused.engine.reading import reply_of
-from focused.engine.subrequests import BROWSER, subrequest
 from focused.network.faults import Throttled, is_passing_fault
+from focused.network.subrequests import BROWSER, subrequest
 from focused.records import Reply
 from focused.render.tab import Ask
 

@@ -17,10 +17,10 @@ from focused.engine.context import Refused
 from focused.engine.internals import configure_slot
 from focused.engine.meta import FOREIGN
 from focused.engine.reading import reply_of
-from focused.engine.subrequests import subrequest
 from focused.frontier.health import Fault
 from focused.job.job import Job
 from focused.network.faults import fault_of, is_passing_fault, retry_after
+from focused.network.subrequests import subrequest
 from focused.records import REDIRECTS, Refusal, Reply
 from focused.store.links import Entry
 from focused.text.decode import decode
