@@ -149,6 +149,11 @@ class Evidence:
     def note_erased(self, seen: Seen) -> None:
         self.erased = [*self.erased[-_REMEMBERED:], seen]
 
+    def take_erased(self, mark: str) -> list[Seen]:
+        taken = [each for each in self.erased if each.mark == mark]
+        self.erased = [each for each in self.erased if each.mark != mark]
+        return taken
+
     def suspects(self) -> list[Seen]:
         """The spent links, but for those that gave a page of their own."""
         marks = Counter(each.mark for each in self.seen)

@@ -206,20 +206,15 @@ class Bans:
                 self._doubt(evidence, entry, stored, result, answer, beside, ruling)
             elif answer.kind == Kind.STATUS and is_next_page(entry) and key not in evidence.looked_again:
                 evidence.looked_again.add(key)  # The rest of its list would be lost with it.
-                ruling.second_look, ruling.detail = (
-                    _second_look(host, _SECOND_LOOK_AT_A_NOTICE),
-                    answer.detail,
-                )
+                ruling.second_look = _second_look(_SECOND_LOOK_AT_A_NOTICE, host.delay)
+                ruling.detail = answer.detail
             self._count(evidence, seen._replace(is_spent=not ruling.second_look), result, ruling)
 
     def _disprove(self, evidence: Evidence, doubt: Doubt, ruling: Ruling) -> None:
         """A page that seemed to have gone is back. Others may have met that answer twice by chance."""
         if doubt.kind != Kind.PAGE:
             evidence.rate_limit = doubt.mark
-            ruling.requeued += self._spent.allow(
-                [each for each in evidence.erased if each.mark == doubt.mark]
-            )
-            evidence.erased = [each for each in evidence.erased if each.mark != doubt.mark]
+            ruling.requeued += self._spent.allow(evidence.take_erased(doubt.mark))
 
     def _count(self, evidence: Evidence, seen: Seen, result: Result, ruling: Ruling) -> None:
         page = result.page
@@ -272,7 +267,7 @@ class Bans:
             return
         evidence.doubts[entry.key] = Doubt(answer.kind, answer.mark, beside, looks)
         least = _SECOND_LOOK_AT_A_NOTICE if answer.kind == Kind.PAGE and not ruling.is_real else _SECOND_LOOK
-        ruling.second_look = _second_look(host, least)
+        ruling.second_look = _second_look(least, host.delay)
         ruling.detail = answer.detail
         evidence.wants_witness |= looks > 1 or not self._frontier.addresses(host.name, host.active + 1)
 
@@ -351,7 +346,7 @@ class Bans:
             return False
         if evidence.may_slow and seen.kind in (Kind.PAGE, Kind.STATUS):  # 404s come from a broken server.
             self._slow(host, evidence, ruling)
-        wait = refusals * (_SECOND_LOOK + _DELAYS_TO_SECOND_LOOK * host.throttle)
+        wait = refusals * _second_look(_SECOND_LOOK, host.throttle)
         ruling.second_look = min(wait, _LATEST_SECOND_LOOK)
         return True
 
@@ -377,8 +372,8 @@ class Bans:
         return share_a_domain or self._frontier.pools.share_a_server(name, other)
 
 
-def _second_look(host: Host, least: float) -> float:
-    return least + _DELAYS_TO_SECOND_LOOK * host.delay
+def _second_look(least: float, delay: float) -> float:
+    return least + _DELAYS_TO_SECOND_LOOK * delay
 
 
 def _is_full(page: Page, stored: Stored | None) -> bool:

@@ -40,9 +40,9 @@ def is_passing_fault(status: int) -> bool:
     return status == 429 or status >= 500
 
 
-def retry_after(header: str | None) -> float | None:
+def retry_after(header: str | bytes | None) -> float | None:
     """The seconds that a Retry-After header asks for, or None if it says nothing that can be read."""
-    value = (header or "").strip()
+    value = (header.decode("latin-1") if isinstance(header, bytes) else header or "").strip()
     if re.fullmatch(r"[0-9]{1,12}(\.[0-9]+)?", value):
         return float(value)
     try:

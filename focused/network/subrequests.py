@@ -45,7 +45,7 @@ async def subrequest(crawler: Crawler, owner: str, request: Request, has_turn: b
     except Delivered as delivered:
         response = delivered.response
     if job and response.status == HTTPStatus.TOO_MANY_REQUESTS:
-        job.throttle(host, retry_after((response.headers.get("Retry-After") or b"").decode("latin-1")))
+        job.throttle(host, retry_after(response.headers.get("Retry-After")))
     return response
 
 

@@ -85,7 +85,7 @@ class Downloads:
             logger.info("A picture of %s was not fetched: %s", self._article.url, repr(error))
             return None
         self.has_failed |= is_passing_fault(reply.status)
-        pictures.fetched(entry, reply, retry_after(reply.header("Retry-After").decode("latin-1") or None))
+        pictures.fetched(entry, reply, retry_after(reply.header("Retry-After")))
         return reply
 
     def _request(self, entry: Entry, keeps_delay: bool) -> Request:

@@ -22,6 +22,7 @@ MOST_ROWS = 20_000
 _DEEPEST = 24
 _SHORTEST_ARTICLE = 100  # characters
 
+_LEADING = "\ufeff \t\r\n"
 _HTML = ("html", "body", "div", "ul", "li", "table", "tbody", "tr", "dl", "dd", "a", "p", "span", "script")
 _WRAPPED = re.compile(r"\s*(?:/\*\*/\s*)?(?:[\w$.]+\s*\(|(?:var\s+)?[\w$.]+\s*=)\s*(?=[\[{])")
 _WHOLE_PAGE = re.compile(r"<(?:html|body)\b", re.IGNORECASE)
@@ -69,7 +70,7 @@ class Listed:
 
 def parse(text: str) -> Any:
     """Parses JSON, JSONP, an assignment of JSON, or XML into lists and dicts. None for anything else."""
-    text = text.lstrip("\ufeff \t\r\n")
+    text = text.lstrip(_LEADING)
     try:
         if text.startswith("<"):
             if sniff.root_element(text[:2000]) in _HTML:
@@ -85,7 +86,7 @@ def parse(text: str) -> Any:
 
 def may_be_an_error(text: str) -> bool:
     """For data without entries: whether it is a whole web page, or JSON with neither a list nor a count."""
-    if not isinstance(value := parse(text), dict) or text.lstrip("\ufeff \t\r\n").startswith("<"):
+    if text.lstrip(_LEADING).startswith("<") or not isinstance(value := parse(text), dict):
         return bool(_WHOLE_PAGE.search(text[:2000]))
     listed = find_list(value)
     return "[" not in text and listed.pages is None and listed.records is None and listed.has_more is None

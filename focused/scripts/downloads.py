@@ -121,7 +121,7 @@ class Downloads:
 
     def _part(self, url: str, reply: Reply, is_own: bool) -> Part:
         if is_passing_fault(reply.status):
-            wait = retry_after(reply.header("Retry-After").decode("latin-1") or None)
+            wait = retry_after(reply.header("Retry-After"))
             is_throttle = is_own and reply.status == HTTPStatus.TOO_MANY_REQUESTS
             fault = Fault("status", f"HTTP {reply.status} for {url}", wait, is_throttle=is_throttle)
             return Part(None, f"status {url}", fault)

@@ -60,7 +60,8 @@ class Scripted:
         visit = self.reader.job.store.visits.get(self.entry.key) if self.entry.visited else None
         part = await self.reader.downloads.get(url, is_script, self.entry, visit.checked if visit else 0.0)
         self.fetched.append(url)
-        self.data += [] if is_script else [url]
+        if not is_script:
+            self.data.append(url)
         self.fault = part.fault
         self.cause = part.cause if part.cause and not is_script else self.cause or part.cause
         return part.text

@@ -116,7 +116,7 @@ class TopicSpider(Spider):
             or reply.status == HTTPStatus.TOO_MANY_REQUESTS
             or 500 <= reply.status < 600
         ):
-            wait = retry_after(reply.header("Retry-After").decode("latin-1") or None)
+            wait = retry_after(reply.header("Retry-After"))
             self.job.fail(lease, Fault.of_status(reply.status, wait), reply)
         elif request.meta.get(ROBOTS) or reply.status not in READABLE:
             yield Result(lease, reply)
